@@ -1,0 +1,13 @@
+/* error.h - one sentence that says what went wrong and, where it can, what to do about it. */
+#ifndef WARPLAB_ERROR_H
+#define WARPLAB_ERROR_H
+#include <stdbool.h>
+
+struct error {
+    char message[2048];
+};
+
+/* Always returns false, so that a failing function can end with `return fail(err, ...)`.
+ * The old message may be one of the arguments. */
+bool fail(struct error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#endif

@@ -1,0 +1,178 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+static char *read_stream(FILE *stream, size_t limit, size_t *size)
+{
+    char *bytes = NULL;
+
+    *size = 0;
+    for (size_t capacity = 1 << 16;; capacity = MIN(2 * capacity, limit + 1)) {
+        char *larger = realloc(bytes, capacity + 1);
+        if (!larger)
+            break;
+        bytes = larger;
+        *size += fread(bytes + *size, 1, capacity - *size, stream);
+        if (ferror(stream) || *size > limit)
+            break;
+        if (feof(stream)) {
+            bytes[*size] = '\0';
+            return bytes;
+        }
+    }
+    free(bytes);
+    return NULL;
+}
+
+char *file_read(const char *path, size_t limit, size_t *size, struct error *err)
+{
+    FILE *stream = fopen(path, "rbe");
+    struct stat status;
+    char *bytes = NULL;
+
+    *size = stream && fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
+    if (stream && *size <= limit)
+        bytes = read_stream(stream, limit, size);
+    if (*size > limit)
+        fail(err, "%s is larger than the limit of %zu MiB", path, limit >> 20);
+    else if (!bytes)
+        fail(err, "cannot read %s: %s", path, strerror(errno));
+    if (stream)
+        fclose(stream);
+    return bytes;
+}
+
+char *file_read_text(const char *path, size_t limit, struct error *err)
+{
+    size_t size;
+    char *text = file_read(path, limit, &size, err);
+
+    if (text && strlen(text) != size) {
+        fail(err, "%s is binary or UTF-16; save it as UTF-8 text", path);
+        free(text);
+        return NULL;
+    }
+    if (text && text_starts_with(text, "\xef\xbb\xbf"))
+        memmove(text, text + 3, size - 2);
+    return text;
+}
+
+static bool write_and_close(FILE *stream, const void *bytes, size_t size, bool durable)
+{
+    if (!stream)
+        return false;
+    const bool written = fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0 &&
+                         (!durable || fsync(fileno(stream)) == 0);
+    return fclose(stream) == 0 && written;
+}
+
+static bool replace_file(const char *path, const void *bytes, size_t size)
+{
+    char *linked = realpath(path, NULL); /* Write through a link, not over it. */
+    const char *target = linked ? linked : path;
+    char *draft = text_format("%s.%d.part", target, (int)getpid());
+    struct stat old;
+
+    unlink(draft);
+    FILE *stream = fopen(draft, "wbxe");
+    if (stream && stat(target, &old) == 0)
+        fchmod(fileno(stream), old.st_mode & 0777);
+    const bool written = write_and_close(stream, bytes, size, true) && rename(draft, target) == 0;
+    const int cause = errno;
+    if (!written)
+        unlink(draft);
+    free(draft);
+    free(linked);
+    errno = cause;
+    return written;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, struct error *err)
+{
+    struct stat status;
+    const bool is_pipe_or_device = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+
+    if (is_pipe_or_device ? write_and_close(fopen(path, "wbe"), bytes, size, false)
+                          : replace_file(path, bytes, size))
+        return true;
+    return fail(err, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool file_can_write(const char *path, struct error *err)
+{
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    char *folder = path_folder(path);
+    const int cause = exists && S_ISDIR(status.st_mode) ? EISDIR
+                      : access(exists ? path : folder, W_OK) ? errno
+                                                             : 0;
+
+    free(folder);
+    return !cause || fail(err, "cannot write %s: %s", path, strerror(cause));
+}
+
+bool file_exists(const char *path) { return access(path, F_OK) == 0; }
+
+bool folder_create(const char *path, struct error *err)
+{
+    if (file_exists(path))
+        return true;
+    char *parent = path_folder(path);
+    const bool has_parent = text_equal(parent, path) || folder_create(parent, err);
+    free(parent);
+    if (has_parent && mkdir(path, 0777) != 0 && errno != EEXIST)
+        return fail(err, "cannot create the folder %s: %s", path, strerror(errno));
+    return has_parent;
+}
+
+static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
+
+/* Not alphasort, whose order depends on the locale. */
+static int by_bytes(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+char **folder_names(const char *path)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, is_visible, by_bytes);
+    char **names = allocate(MAX(count, 0) + 1, sizeof *names);
+
+    for (int i = 0; i < count; i++) {
+        names[i] = text_format("%s", entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}
+
+void folder_names_free(char **names)
+{
+    for (char **name = names; *name; name++)
+        free(*name);
+    free(names);
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash ? slash + 1 : path;
+}
+
+char *path_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash ? text_format("%.*s", (int)MAX(slash - path, 1), path) : text_format(".");
+}

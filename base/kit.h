@@ -1,0 +1,9 @@
+/* kit.h - where this copy of warplab lives, found from the running program. */
+#ifndef WARPLAB_KIT_H
+#define WARPLAB_KIT_H
+
+#define KIT_VERSION "0.1.0"
+
+const char *kit_folder(void);  /* Holds labs/, kernels/ and scripts/. */
+const char *kit_program(void); /* The warplab program, for starting workers. */
+#endif

@@ -1,0 +1,35 @@
+/* sandbox.h - Lua without os, io, debug or binary chunks, under limits on memory and time. */
+#ifndef WARPLAB_SANDBOX_H
+#define WARPLAB_SANDBOX_H
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "base/error.h"
+#include "base/json.h"
+
+/* Beyond the standard library, scripts get:
+ *   require("a.b")        a module given to sandbox_provide(), or a/b.lua in the kit
+ *   dofile(path)          what a file of Lua returns
+ *   read_data(path)       what a data file returns or assigns, as sandbox_read_data() gives it
+ *   loading_file()        the path of the file that require or dofile is running now
+ *   this_file([level])    the path and line of the running function, or of its caller at level 2 */
+lua_State *sandbox_open(void);
+void sandbox_close(lua_State *lua); /* Accepts NULL. */
+void sandbox_provide(lua_State *lua, const char *module, lua_CFunction open);
+
+/* Runs `body` protected, with `context` as a light userdata at index 1. A Lua error becomes *err. */
+bool sandbox_call(lua_State *lua, lua_CFunction body, void *context, struct error *err);
+
+/* For use inside sandbox_call(). Pushes the file's first result, or raises an error. */
+void sandbox_run_file(lua_State *lua, const char *path);
+
+/* The time limit is on Lua's own work between results, so a long sweep calls this after each. */
+void sandbox_renew_time(lua_State *lua);
+
+/* Raises *err as a Lua error, with no position added. */
+int sandbox_raise(lua_State *lua, const struct error *err);
+
+/* A file that is only data, such as a profile or a student's settings: it runs in a state of its own
+ * with no library. Gives the table that it returns, or else the variables that it assigns. */
+json_t *sandbox_read_data(const char *path, struct error *err);
+#endif

@@ -1,0 +1,87 @@
+#include "base/text.h"
+
+#include <sha2.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static const char HEX_DIGITS[] = "0123456789abcdef";
+
+char *text_format(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        abort();
+    return text;
+}
+
+bool text_equal(const char *a, const char *b) { return strcmp(a, b) == 0; }
+
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+    const size_t length = strlen(text), suffix_length = strlen(suffix);
+
+    return length >= suffix_length && text_equal(text + length - suffix_length, suffix);
+}
+
+int text_index(const char *text, const char *const *choices)
+{
+    for (int i = 0; choices[i]; i++)
+        if (text_equal(text, choices[i]))
+            return i;
+    return -1;
+}
+
+char *text_printable(const char *text)
+{
+    char *copy = text_format("%s", text);
+
+    for (unsigned char *at = (unsigned char *)copy; *at; at++) {
+        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) /* The C1 controls, in UTF-8. */
+            at[0] = at[1] = '?';
+        else if ((*at < ' ' && *at != '\n' && *at != '\t') || *at == 0x7f)
+            *at = '?';
+    }
+    return copy;
+}
+
+char *text_to_hex(const void *bytes, size_t size)
+{
+    const unsigned char *byte = bytes;
+    char *hex = allocate(2 * size + 1, 1);
+
+    for (size_t i = 0; i < size; i++) {
+        hex[2 * i] = HEX_DIGITS[byte[i] >> 4];
+        hex[2 * i + 1] = HEX_DIGITS[byte[i] & 15];
+    }
+    return hex;
+}
+
+static int hex_value(char digit) { return (digit <= '9' ? digit - '0' : digit - 'a' + 10) & 15; }
+
+void *text_from_hex(const char *hex)
+{
+    const size_t size = strlen(hex) / 2;
+    unsigned char *bytes = allocate(size, 1);
+
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (unsigned char)(hex_value(hex[2 * i]) << 4 | hex_value(hex[2 * i + 1]));
+    return bytes;
+}
+
+char *text_sha256(const void *bytes, size_t size)
+{
+    return SHA256Data(bytes, size, allocate(SHA256_DIGEST_STRING_LENGTH, 1));
+}

@@ -1,0 +1,21 @@
+/* text.h - strings. The caller frees every `char *` returned here. */
+#ifndef WARPLAB_TEXT_H
+#define WARPLAB_TEXT_H
+#include <stdbool.h>
+#include <stddef.h>
+
+char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+bool text_equal(const char *a, const char *b);
+bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+
+/* The position of `text` in a list that ends with NULL, or -1. */
+int text_index(const char *text, const char *const *choices);
+
+/* Replaces control characters, except newline and tab, so that the text cannot steer a terminal. */
+char *text_printable(const char *text);
+
+char *text_to_hex(const void *bytes, size_t size);
+void *text_from_hex(const char *hex); /* strlen(hex) / 2 bytes. */
+char *text_sha256(const void *bytes, size_t size);
+#endif

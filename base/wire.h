@@ -1,0 +1,20 @@
+/* wire.h - messages between processes: "WLAB", a 32-bit little-endian length, then that much JSON.
+ * Raw bytes may follow a message that announces them. */
+#ifndef WARPLAB_WIRE_H
+#define WARPLAB_WIRE_H
+#include "base/json.h"
+
+enum { WIRE_PATIENT = -1 };
+
+struct wire {
+    int in, out;
+    int patience_ms; /* The longest silence that a receiver accepts, or WIRE_PATIENT. */
+    enum { WIRE_OPEN, WIRE_CLOSED, WIRE_SILENT, WIRE_GARBLED } state; /* Why the last call failed. */
+};
+
+bool wire_send(struct wire *wire, const json_t *message);
+bool wire_send_bytes(struct wire *wire, const void *bytes, size_t size);
+
+json_t *wire_receive(struct wire *wire); /* An object that the caller owns, or NULL. */
+bool wire_receive_bytes(struct wire *wire, void *bytes, size_t size);
+#endif

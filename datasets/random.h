@@ -1,0 +1,28 @@
+/* random.h - seeded numbers that are the same on every machine. Number `index` of a seed needs none of
+ * the numbers before it, so threads can fill an array in any order. */
+#ifndef WARPLAB_RANDOM_H
+#define WARPLAB_RANDOM_H
+#include "base/array.h"
+
+/* Scrambles as the SplitMix64 generator does. */
+static inline uint64_t random_scramble(uint64_t bits)
+{
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return bits ^ bits >> 31;
+}
+
+static inline uint64_t random_bits(uint64_t seed, uint64_t index)
+{
+    return random_scramble(random_scramble(seed) + (index + 1) * 0x9e3779b97f4a7c15U);
+}
+
+/* From 0 up to, but not including, 1. */
+static inline double random_unit(uint64_t seed, uint64_t index)
+{
+    return (double)(int64_t)(random_bits(seed, index) >> 11) * 0x1p-53;
+}
+
+/* Uniform from `low` up to `high`; integers are rounded down. */
+void random_fill(struct array *array, uint64_t seed, double low, double high);
+#endif
