@@ -1,0 +1,110 @@
+#include "engine/compile/compile.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/kit.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "engine/compile/cache.h"
+#include "engine/outcome.h"
+
+/* Marks rest on the PTX, so the simulator's target never follows the card or the profile. */
+enum { SIMULATOR_COMPUTE = 90, PATIENCE_MS = 120000 };
+
+/* The compiler cannot open files, so it is handed every header that the source may include. */
+static bool add_headers(json_t *headers, const char *folder, const char *suffix, struct error *err)
+{
+    char **names = folder_names(folder);
+    bool complete = true;
+
+    for (char **name = names; complete && *name; name++) {
+        char *path = text_format("%s/%s", folder, *name);
+        struct stat status;
+        if (text_ends_with(*name, suffix) && lstat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+            char *text = file_read_text(path, SOURCE_FILE_LIMIT, err);
+            if ((complete = text != NULL))
+                set_text(headers, *name, text);
+            free(text);
+        }
+        free(path);
+    }
+    folder_names_free(names);
+    return complete;
+}
+
+static json_t *gather(const struct compile_request *request, struct error *err)
+{
+    char *source = file_read_text(request->path, SOURCE_FILE_LIMIT, err);
+    char *beside = path_folder(request->path),
+         *standard = text_format("%s/engine/compile/include", kit_folder());
+    json_t *headers = json_object(), *job = NULL;
+
+    if (source && add_headers(headers, standard, ".h", err) &&
+        add_headers(headers, request->header_folder, ".cuh", err) &&
+        add_headers(headers, beside, ".cuh", err))
+        job = json_pack("{so so sO sO* sO si sb}", "name", json_text(path_name(request->path)), "source",
+                        json_text(source), "headers", headers, "defines", request->defines, "kernels",
+                        request->kernels, "compute",
+                        request->gpu_compute ? request->gpu_compute : SIMULATOR_COMPUTE, "for_gpu",
+                        request->gpu_compute != 0);
+    json_decref(headers);
+    free(standard);
+    free(beside);
+    free(source);
+    return job;
+}
+
+static json_t *ask_compiler(const json_t *job, struct error *err)
+{
+    struct process compiler;
+    struct error how;
+
+    if (!process_start(&compiler, (const char *[]){ kit_program(), "compiler", NULL }, err))
+        return NULL;
+    compiler.wire.patience_ms = PATIENCE_MS;
+    json_t *answer = wire_send(&compiler.wire, job) ? wire_receive(&compiler.wire) : NULL;
+    process_stop(&compiler, &how);
+
+    if (!answer) {
+        answer = outcome_new();
+        outcome_fail(answer, STATUS_COMPILE_ERROR,
+                     "%s: the compiler stopped at its limit on time or memory (%s)", get_text(job, "name"),
+                     how.message);
+        outcome_flag(answer, "kit_failure");
+    } else if (json_object_get(answer, "missing")) {
+        fail(err, "%s", get_text(answer, "missing"));
+        json_decref(answer);
+        return NULL;
+    }
+    return answer;
+}
+
+json_t *compiler_describe(struct error *err)
+{
+    static json_t *description;
+
+    if (!description) {
+        json_t *nothing = json_object();
+        description = ask_compiler(nothing, err);
+        json_decref(nothing);
+    }
+    return json_incref(description);
+}
+
+json_t *compile(const struct compile_request *request, struct error *err)
+{
+    json_t *job = gather(request, err);
+    json_t *compiler = job ? compiler_describe(err) : NULL;
+    json_t *module = NULL;
+
+    if (compiler) {
+        json_object_set_new(job, "compiled_by", compiler);
+        module = cache_find(job);
+        if (!module && (module = ask_compiler(job, err)) && outcome_status(module) == STATUS_OK)
+            cache_keep(job, module);
+    }
+    json_decref(job);
+    return module;
+}

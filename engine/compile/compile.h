@@ -1,0 +1,22 @@
+/* compile.h - CUDA source to a module. NVRTC runs in a confined process, and modules are cached on disk. */
+#ifndef WARPLAB_COMPILE_H
+#define WARPLAB_COMPILE_H
+#include "base/error.h"
+#include "base/json.h"
+
+struct compile_request {
+    const char *path;
+    const char *header_folder; /* The source may include the .cuh files here and beside it. May be "". */
+    json_t *defines;           /* {NAME: value}, or NULL. */
+    json_t *kernels;           /* Its keys are the kernels wanted, such as "scale" or "tiled<16>". */
+    int gpu_compute;           /* 90 for sm_90; 0 for the simulator's fixed target. */
+};
+
+/* The caller owns the module. It is an outcome (outcome.h), and if its status is ok it also holds:
+ *   ptx, compiler, kernels: {NAME: {symbol, registers, shared, local}}, and for a GPU, cubin in hex.
+ * Returns NULL if the source cannot be read or NVRTC is missing. */
+json_t *compile(const struct compile_request *request, struct error *err);
+
+/* {compiler, library, headers, confined}, for `doctor`. NULL, with the remedy, if NVRTC is missing. */
+json_t *compiler_describe(struct error *err);
+#endif

@@ -1,0 +1,92 @@
+#include "engine/compile/compiler_log.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "engine/outcome.h"
+
+enum { LOG_LIMIT = 32 << 10 };
+
+/* 48, from "..., 48 bytes smem" and " bytes smem". */
+static json_int_t number_before(const char *report, const char *words)
+{
+    const char *digits = strstr(report, words);
+
+    while (digits && digits > report && isdigit((unsigned char)digits[-1]))
+        digits--;
+    return digits ? strtoll(digits, NULL, 10) : 0;
+}
+
+json_t *log_resources(const char *log, const char *symbol)
+{
+    char *heading = text_format("Compiling entry function '%s'", symbol);
+    const char *start = strstr(log, heading);
+    char *report = text_format("%s", start ? start + strlen(heading) : "");
+    char *next = strstr(report, "Compiling entry function");
+
+    if (next)
+        *next = '\0';
+    json_t *resources = json_pack(
+        "{ss sI sI sI}", "symbol", symbol, "registers", number_before(report, " registers"), "shared",
+        number_before(report, " bytes smem"), "local", number_before(report, " bytes stack frame"));
+    free(report);
+    free(heading);
+    return resources;
+}
+
+/* A line such as: mine.cu(12): error: expected a ";" */
+static bool read_error_line(char *line, const char *file, json_t *outcome)
+{
+    char *close = strstr(line, "): ");
+    const char *severity = close ? close + 3 : "", *words = strstr(severity, ": ");
+
+    if (!close || !words ||
+        !(text_starts_with(severity, "error") || text_starts_with(severity, "catastrophic error")))
+        return false;
+    *close = '\0';
+    char *open = strrchr(line, '(');
+    if (!open)
+        return false;
+    *open = '\0';
+    if (text_equal(line, "__nv_name_map")) { /* Where NVRTC puts the names that it was asked for. */
+        outcome_fail(outcome, STATUS_COMPILE_ERROR,
+                     "%s has no single __global__ function of the name asked for: %s", file, words + 2);
+        outcome_flag(outcome, "wrong_call");
+    } else {
+        outcome_fail(outcome, STATUS_COMPILE_ERROR, "%s", words + 2);
+        outcome_place(outcome, path_name(line), (int)strtol(open + 1, NULL, 10));
+    }
+    return true;
+}
+
+void log_first_error(const char *log, const char *file, json_t *outcome)
+{
+    char *copy = text_format("%s", log), *rest = copy;
+    const char *error = strstr(log, "error");
+    const char *unplaced = error ? error : log;
+
+    outcome_fail(outcome, STATUS_COMPILE_ERROR, "%s: %.*s", file, (int)strcspn(unplaced, "\n"), unplaced);
+    while (rest && !read_error_line(strsep(&rest, "\n"), file, outcome))
+        continue;
+    free(copy);
+}
+
+char *log_for_people(const char *log)
+{
+    char *kept = allocate(LOG_LIMIT + 1, 1);
+    size_t size = 0;
+
+    for (size_t length; *log; log += length) {
+        length = strcspn(log, "\n");
+        length += log[length] == '\n';
+        if (!text_starts_with(log, "ptxas info") && !text_starts_with(log, "ptxas   ") &&
+            size + length <= LOG_LIMIT) {
+            memcpy(kept + size, log, length);
+            size += length;
+        }
+    }
+    return kept;
+}

@@ -1,0 +1,14 @@
+/* compiler_log.h - reads what NVRTC and ptxas say. */
+#ifndef WARPLAB_COMPILER_LOG_H
+#define WARPLAB_COMPILER_LOG_H
+#include "base/json.h"
+
+/* {symbol, registers, shared, local} of one kernel. The caller owns it. */
+json_t *log_resources(const char *log, const char *symbol);
+
+/* Fails the outcome with the first error, at its line. */
+void log_first_error(const char *log, const char *file, json_t *outcome);
+
+/* Errors and warnings without ptxas's statistics. The caller frees it. */
+char *log_for_people(const char *log);
+#endif

@@ -1,0 +1,144 @@
+#include "engine/engine.h"
+
+#include "base/text.h"
+#include "engine/compile/compile.h"
+#include "engine/device.h"
+#include "engine/remote.h"
+
+static const char DEFAULT_PROFILE[] = "h100";
+
+struct engine {
+    /* Apart, so that the simulator never pays for starting CUDA. */
+    struct remote gpu_worker, sim_worker;
+    json_t *gpu_answer;
+};
+
+struct engine *engine_open(engine_listener *listener, void *context)
+{
+    struct engine *engine = allocate(1, sizeof *engine);
+
+    engine->gpu_worker = engine->sim_worker = (struct remote){ .listener = listener, .context = context };
+    return engine;
+}
+
+void engine_close(struct engine *engine)
+{
+    if (!engine)
+        return;
+    remote_stop(&engine->gpu_worker);
+    remote_stop(&engine->sim_worker);
+    json_decref(engine->gpu_answer);
+    free(engine);
+}
+
+const json_t *engine_gpu(struct engine *engine, struct error *err)
+{
+    if (!engine->gpu_answer)
+        engine->gpu_answer = remote_describe_gpu(&engine->gpu_worker);
+
+    const json_t *device = json_object_get(engine->gpu_answer, "device");
+    if (!device)
+        fail(err, "%s", get_text(engine->gpu_answer, "reason"));
+    return device;
+}
+
+const char *engine_backend(struct engine *engine, const json_t *options, struct error *err)
+{
+    const char *choice = get_text(options, "backend");
+    const bool has_profile = get_text(options, "device")[0];
+
+    if (text_equal(choice, "sim"))
+        return "sim";
+    if (!choice[0] || text_equal(choice, "auto"))
+        return !has_profile && engine_gpu(engine, err) ? "gpu" : "sim";
+    if (!text_equal(choice, "gpu"))
+        fail(err, "the back end is auto, gpu or sim, not \"%s\"", choice);
+    else if (has_profile)
+        fail(err, "a device profile is for the simulator, so it cannot go with the gpu back end");
+    else if (engine_gpu(engine, err))
+        return "gpu";
+    else
+        fail(err, "there is no GPU to run on: %s", err->message);
+    return NULL;
+}
+
+static json_t *compile_plan(const struct plan *plan, const json_t *gpu, struct error *err)
+{
+    struct compile_request request = {
+        .path = get_text(plan->json, "source"),
+        .header_folder = get_text(plan->json, "header_folder"),
+        .defines = json_object_get(plan->json, "defines"),
+        .kernels = json_object(),
+        .gpu_compute = (int)get_integer(gpu, "compute"),
+    };
+
+    for (size_t i = 0; i < plan->step_count; i++)
+        if (plan->steps[i].kind == STEP_LAUNCH)
+            json_object_set_new(request.kernels, plan->steps[i].name, json_true());
+    /* A plan of copies or vendor routines alone has no source. */
+    json_t *module = request.path[0] ? compile(&request, err) : outcome_new();
+    json_decref(request.kernels);
+    return module;
+}
+
+static json_t *run_on(struct engine *engine, const char *backend, struct plan *plan, const json_t *options,
+                      struct error *err)
+{
+    const bool on_gpu = text_equal(backend, "gpu");
+    const char *profile = get_text(options, "device");
+    json_t *device = on_gpu ? json_deep_copy(engine_gpu(engine, err))
+                            : profile_load(profile[0] ? profile : DEFAULT_PROFILE, err);
+    json_t *module = device ? compile_plan(plan, on_gpu ? device : NULL, err) : NULL;
+    json_t *outcome = NULL;
+
+    if (module && outcome_status(module) == STATUS_OK) {
+        json_t *settled = json_is_object(options) ? json_deep_copy(options) : json_object();
+        set_text(settled, "backend", backend);
+        outcome =
+            remote_run(on_gpu ? &engine->gpu_worker : &engine->sim_worker, plan, module, device, settled);
+        json_object_set(outcome, "log", json_object_get(module, "log"));
+        json_object_set(outcome, "compiler", json_object_get(module, "compiler"));
+        json_decref(settled);
+    } else {
+        outcome = json_incref(module);
+    }
+    if (outcome) {
+        set_text(outcome, "backend", backend);
+        set_text(outcome, "device", get_text(device, "name"));
+        set_integer(outcome, "h2d_bytes", (int64_t)plan_copied_bytes(plan, STEP_UPLOAD));
+        set_integer(outcome, "d2h_bytes", (int64_t)plan_copied_bytes(plan, STEP_DOWNLOAD));
+    }
+    json_decref(module);
+    json_decref(device);
+    return outcome;
+}
+
+/* A GPU says only that something faulted. The simulator can usually say where. */
+static void find_line_of_fault(struct engine *engine, struct plan *plan, json_t *outcome)
+{
+    const enum status status = outcome_status(outcome);
+    struct error ignored;
+
+    if (status != STATUS_OUT_OF_BOUNDS && status != STATUS_MISALIGNED && status != STATUS_ASSERTION)
+        return;
+    json_t *options = json_pack("{sb}", "sample", true);
+    json_t *simulated = run_on(engine, "sim", plan, options, &ignored);
+    if (json_object_get(simulated, "line") && outcome_status(simulated) != STATUS_UNSUPPORTED) {
+        outcome_fail(outcome, outcome_status(simulated), "%s (found by the simulator after %s)",
+                     get_text(simulated, "message"), get_text(outcome, "message"));
+        json_object_set(outcome, "file", json_object_get(simulated, "file"));
+        json_object_set(outcome, "line", json_object_get(simulated, "line"));
+    }
+    json_decref(simulated);
+    json_decref(options);
+}
+
+json_t *engine_run(struct engine *engine, struct plan *plan, const json_t *options, struct error *err)
+{
+    const char *backend = engine_backend(engine, options, err);
+    json_t *outcome = backend ? run_on(engine, backend, plan, options, err) : NULL;
+
+    if (outcome && text_equal(backend, "gpu"))
+        find_line_of_fault(engine, plan, outcome);
+    return outcome;
+}

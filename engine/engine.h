@@ -1,0 +1,30 @@
+/* engine.h - compiles a plan's source and runs the plan in a worker. A fault or a hang costs that worker,
+ * and the next run starts another. Never prints or exits. */
+#ifndef WARPLAB_ENGINE_H
+#define WARPLAB_ENGINE_H
+#include "engine/outcome.h"
+#include "engine/plan.h"
+
+struct engine;
+
+/* Hears how far the present run has come, from 0 to 1. */
+typedef void engine_listener(void *context, double done);
+
+struct engine *engine_open(engine_listener *listener, void *context); /* `listener` may be NULL. */
+void engine_close(struct engine *engine);                             /* Accepts NULL. */
+
+/* The card's description, borrowed from the engine; or NULL, with the reason and the remedy. */
+const json_t *engine_gpu(struct engine *engine, struct error *err);
+
+/* Every uploaded buffer needs its `input`. If the outcome's status is ok, every downloaded buffer has its
+ * `output`. `options` may hold:
+ *   backend     "auto", "gpu" or "sim"; auto takes the GPU unless `device` is given
+ *   device      a profile for the simulator, as profile_load() takes it
+ *   sample      true lets the simulator run only some of the blocks of a large launch
+ *   timeout_s   how long a worker may stay silent
+ * The caller owns the outcome. Returns NULL only where the call is wrong or a part of CUDA is missing. */
+json_t *engine_run(struct engine *engine, struct plan *plan, const json_t *options, struct error *err);
+
+/* "gpu" or "sim": where engine_run() would go with these options. NULL if they cannot be met. */
+const char *engine_backend(struct engine *engine, const json_t *options, struct error *err);
+#endif

@@ -1,0 +1,11 @@
+/* vendor.h - routines of NVIDIA's libraries as steps of a plan, so that a peer is timed and checked exactly
+ * as a stage is.
+ *
+ *   cublas_sgemm   c, a, b, m, n, k     row-major c = a b, in true float32
+ *   device_copy    to, from, count */
+#ifndef WARPLAB_VENDOR_H
+#define WARPLAB_VENDOR_H
+#include "engine/gpu/buffers.h"
+
+bool vendor_queue(struct gpu_buffers *buffers, const struct step *step, CUstream stream);
+#endif

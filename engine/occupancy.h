@@ -1,0 +1,13 @@
+/* occupancy.h - how many blocks of a kernel fit on one SM at once, and what stops more from fitting. */
+#ifndef WARPLAB_OCCUPANCY_H
+#define WARPLAB_OCCUPANCY_H
+#include "engine/device.h"
+
+struct occupancy {
+    int blocks;        /* 0 if not even one fits. */
+    double share;      /* Of the SM's warps, from 0 to 1. */
+    const char *limit; /* "threads", "blocks", "registers" or "shared". */
+};
+
+struct occupancy occupancy_of(const struct device *device, int threads, int registers, size_t shared_bytes);
+#endif

@@ -1,0 +1,409 @@
+#include <ctype.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "engine/ptx/lexer.h"
+#include "engine/ptx/ptx.h"
+
+enum { NESTING_LIMIT = 32, FILE_LIMIT = 1024, NO_LOCATION = -1 };
+#define VARIABLE_BYTE_LIMIT ((uint64_t)1 << 32)
+
+struct position {
+    uint64_t file, line, column;
+};
+
+struct location {
+    struct position position;
+    int caller; /* The location that this one was inlined at. */
+};
+
+struct parser {
+    struct lexer lexer;
+    struct ptx_module *module;
+    struct location *locations;
+    size_t location_count;
+    const char *files[FILE_LIMIT];
+};
+
+static uint64_t parse_count(struct lexer *lexer)
+{
+    return strtoull(lexer_take(lexer, TOKEN_NUMBER), NULL, 0);
+}
+
+static bool at_directive(const struct lexer *lexer)
+{
+    return lexer->kind == TOKEN_WORD && lexer->start[0] == '.';
+}
+
+static void skip_through(struct lexer *lexer, const char *mark)
+{
+    while (lexer->kind != TOKEN_END && !lexer_sees(lexer, mark))
+        lexer_advance(lexer);
+    lexer_expect(lexer, mark);
+}
+
+/* number = "-"? (integer | "0f" hex | "0d" hex | decimal) */
+static struct ptx_operand parse_number(struct lexer *lexer)
+{
+    const uint64_t is_negative = lexer_accept(lexer, "-");
+    const char *text = lexer_take(lexer, TOKEN_NUMBER);
+    const int prefix = text[0] == '0' ? tolower((unsigned char)text[1]) : 0;
+    struct ptx_operand number = { .kind = PTX_INTEGER };
+
+    if (prefix == 'f' || prefix == 'd') {
+        number.kind = prefix == 'f' ? PTX_SINGLE : PTX_DOUBLE;
+        number.bits = strtoull(text + 2, NULL, 16) ^ is_negative << (prefix == 'f' ? 31 : 63);
+    } else if (prefix != 'x' && strpbrk(text, ".eE")) {
+        const double real = is_negative ? -strtod(text, NULL) : strtod(text, NULL);
+        number.kind = PTX_DOUBLE;
+        memcpy(&number.bits, &real, sizeof real);
+    } else {
+        const uint64_t magnitude = prefix == 'b' ? strtoull(text + 2, NULL, 2) : strtoull(text, NULL, 0);
+        number.bits = is_negative ? -magnitude : magnitude;
+    }
+    return number;
+}
+
+static struct ptx_operand parse_operand(struct lexer *lexer, int depth);
+
+/* operands = (operand ("," operand)*)? closer */
+static struct ptx_operand parse_operands(struct lexer *lexer, enum ptx_operand_kind kind, const char *closer,
+                                         int depth)
+{
+    struct ptx_operand list = { .kind = kind };
+
+    if (depth > NESTING_LIMIT)
+        lexer_fail(lexer, "fewer brackets");
+    if (lexer->has_failed || lexer_accept(lexer, closer))
+        return list;
+    do {
+        const struct ptx_operand item = parse_operand(lexer, depth + 1);
+        *APPEND(list.items, list.item_count) = item;
+    } while (lexer_accept(lexer, ","));
+    arena_adopt(lexer->arena, list.items);
+    lexer_expect(lexer, closer);
+    return list;
+}
+
+/* name = "!"? (word | "generic" "(" word ")") (("+" | "-") number)? */
+static struct ptx_operand parse_name(struct lexer *lexer)
+{
+    struct ptx_operand name = { .kind = PTX_NAME, .is_negated = lexer_accept(lexer, "!") };
+
+    name.name = lexer_take(lexer, TOKEN_WORD);
+    if (text_equal(name.name, "generic") && lexer_accept(lexer, "(")) {
+        name.is_generic = true;
+        name.name = lexer_take(lexer, TOKEN_WORD);
+        lexer_expect(lexer, ")");
+    }
+    if (lexer_accept(lexer, "+") || lexer_sees(lexer, "-"))
+        name.bits = parse_number(lexer).bits;
+    return name;
+}
+
+/* operand = (number | name | "[" operands "]" | "{" operands "}" | "(" operands ")") ("|" name)? */
+static struct ptx_operand parse_operand(struct lexer *lexer, int depth)
+{
+    struct ptx_operand operand;
+
+    if (lexer_accept(lexer, "["))
+        operand = parse_operands(lexer, PTX_ADDRESS, "]", depth);
+    else if (lexer_accept(lexer, "{"))
+        operand = parse_operands(lexer, PTX_LIST, "}", depth);
+    else if (lexer_accept(lexer, "("))
+        operand = parse_operands(lexer, PTX_LIST, ")", depth);
+    else if (lexer->kind == TOKEN_NUMBER || lexer_sees(lexer, "-"))
+        operand = parse_number(lexer);
+    else
+        operand = parse_name(lexer);
+    if (!lexer_accept(lexer, "|"))
+        return operand;
+
+    struct ptx_operand *both = arena_adopt(lexer->arena, allocate(2, sizeof *both));
+    both[0] = operand;
+    both[1] = parse_name(lexer);
+    return (struct ptx_operand){ .kind = PTX_PAIR, .items = both, .item_count = 2 };
+}
+
+/* qualifiers = (space | type | ".align" count | ".v2" | ".v4" | any other directive)* */
+static struct ptx_variable parse_qualifiers(struct lexer *lexer)
+{
+    struct ptx_variable variable = { .space = PTX_GENERIC };
+    bool describes_pointee = false;
+    size_t lanes = 1;
+
+    while (at_directive(lexer)) {
+        const char *word = lexer_take(lexer, TOKEN_WORD) + 1;
+        const uint64_t alignment = text_equal(word, "align") ? parse_count(lexer) : 0;
+
+        describes_pointee |= text_equal(word, "ptr");
+        if (describes_pointee)
+            continue;
+        if (text_equal(word, "v2") || text_equal(word, "v4"))
+            lanes = (size_t)(word[1] - '0');
+        variable.alignment = MAX(variable.alignment, MIN(alignment, 1 << 16));
+        ptx_space_named(word, &variable.space);
+        ptx_type_named(word, &variable.type);
+    }
+    if (variable.space == PTX_GENERIC || variable.type.bits == 0)
+        lexer_fail(lexer, "a space and a type");
+    variable.bytes = lanes * (size_t)variable.type.bits / 8;
+    variable.is_array = lanes > 1 || variable.type.bits > 64;
+    variable.alignment = MAX(variable.alignment, MAX(variable.bytes, 1));
+    return variable;
+}
+
+/* declarator = word ("<" count ">" | ("[" count? "]")*) ("=" operand)? */
+static struct ptx_variable parse_declarator(struct lexer *lexer, struct ptx_variable variable)
+{
+    const size_t element_bytes = variable.bytes;
+
+    variable.name = lexer_take(lexer, TOKEN_WORD);
+    if (lexer_accept(lexer, "<")) {
+        variable.register_count = parse_count(lexer);
+        lexer_expect(lexer, ">");
+    }
+    while (lexer_accept(lexer, "[")) {
+        const uint64_t count = lexer_sees(lexer, "]") ? 0 : parse_count(lexer);
+        if (count >= VARIABLE_BYTE_LIMIT || variable.bytes * count >= VARIABLE_BYTE_LIMIT)
+            lexer_fail(lexer, "the end of a smaller array");
+        variable.is_array = true;
+        variable.bytes *= count;
+        lexer_expect(lexer, "]");
+    }
+    variable.has_initial = lexer_accept(lexer, "=");
+    if (variable.has_initial)
+        variable.initial = parse_operand(lexer, 0);
+    if (variable.bytes == 0)
+        variable.bytes = variable.initial.item_count * element_bytes;
+    return variable;
+}
+
+/* declaration = qualifiers declarator ("," declarator)* ";" */
+static void parse_declaration(struct lexer *lexer, int scope, bool is_extern, struct ptx_variable **list,
+                              size_t *count)
+{
+    struct ptx_variable common = parse_qualifiers(lexer);
+
+    common.scope = scope;
+    common.is_extern = is_extern;
+    do
+        *APPEND(*list, *count) = parse_declarator(lexer, common);
+    while (lexer_accept(lexer, ","));
+    lexer_expect(lexer, ";");
+}
+
+/* parameters = ("(" (qualifiers declarator ("," qualifiers declarator)*)? ")")? */
+static void parse_parameters(struct lexer *lexer, struct ptx_variable **list, size_t *count)
+{
+    if (!lexer_accept(lexer, "(") || lexer_accept(lexer, ")"))
+        return;
+    do
+        *APPEND(*list, *count) = parse_declarator(lexer, parse_qualifiers(lexer));
+    while (lexer_accept(lexer, ","));
+    lexer_expect(lexer, ")");
+}
+
+static struct position parse_position(struct lexer *lexer)
+{
+    struct position position;
+
+    position.file = parse_count(lexer);
+    position.line = parse_count(lexer);
+    position.column = parse_count(lexer);
+    return position;
+}
+
+static int add_location(struct parser *parser, struct position position, int caller)
+{
+    *APPEND(parser->locations, parser->location_count) = (struct location){ position, caller };
+    return (int)parser->location_count - 1;
+}
+
+/* The caller may have been inlined in turn, which the latest .loc of its position says. */
+static int find_caller(struct parser *parser, struct position position)
+{
+    for (size_t i = parser->location_count; i-- > 0;)
+        if (memcmp(&parser->locations[i].position, &position, sizeof position) == 0)
+            return (int)i;
+    return add_location(parser, position, NO_LOCATION);
+}
+
+/* loc = ".loc" position ("," "function_name" name "," "inlined_at" position)? */
+static void parse_location(struct parser *parser)
+{
+    struct lexer *lexer = &parser->lexer;
+    const struct position position = parse_position(lexer);
+    int caller = NO_LOCATION;
+
+    if (lexer_accept(lexer, ",")) {
+        lexer_expect(lexer, "function_name");
+        parse_name(lexer);
+        lexer_expect(lexer, ",");
+        lexer_expect(lexer, "inlined_at");
+        caller = find_caller(parser, parse_position(lexer));
+    }
+    add_location(parser, position, caller);
+}
+
+/* label = word ":" (".branchtargets" operands ";" | any other directive ... ";")?
+ * instruction = ("@" name)? opcode operands ";" */
+static void parse_instruction_or_label(struct parser *parser, struct ptx_function *function, int scope)
+{
+    struct lexer *lexer = &parser->lexer;
+    struct ptx_instruction instruction = { .scope = scope, .location = (int)parser->location_count - 1 };
+
+    if (lexer_accept(lexer, "@"))
+        instruction.guard = parse_name(lexer);
+    instruction.opcode = lexer_take(lexer, TOKEN_WORD);
+    if (lexer_accept(lexer, ":")) {
+        struct ptx_label label = { .name = instruction.opcode,
+                                   .instruction = function->instruction_count,
+                                   .scope = scope };
+        if (lexer_accept(lexer, ".branchtargets"))
+            label.targets = parse_operands(lexer, PTX_LIST, ";", 0);
+        else if (lexer_sees(lexer, ".callprototype") || lexer_sees(lexer, ".calltargets"))
+            skip_through(lexer, ";");
+        *APPEND(function->labels, function->label_count) = label;
+        return;
+    }
+    const struct ptx_operand operands = parse_operands(lexer, PTX_LIST, ";", 0);
+    instruction.operands = operands.items;
+    instruction.operand_count = operands.item_count;
+    *APPEND(function->instructions, function->instruction_count) = instruction;
+}
+
+/* body = "{" (body | loc | pragma | declaration | label | instruction)* "}" */
+static void parse_body(struct parser *parser, struct ptx_function *function)
+{
+    struct lexer *lexer = &parser->lexer;
+    int scope = -1;
+
+    do {
+        if (lexer_accept(lexer, "{")) {
+            *APPEND(function->outer_scopes, function->scope_count) = scope;
+            scope = (int)function->scope_count - 1;
+        } else if (lexer_accept(lexer, "}")) {
+            scope = function->outer_scopes[scope];
+        } else if (lexer_accept(lexer, ".loc")) {
+            parse_location(parser);
+        } else if (lexer_accept(lexer, ".pragma")) {
+            skip_through(lexer, ";");
+        } else if (at_directive(lexer)) {
+            parse_declaration(lexer, scope, lexer_accept(lexer, ".extern"), &function->variables,
+                              &function->variable_count);
+        } else {
+            parse_instruction_or_label(parser, function, scope);
+        }
+    } while (scope >= 0 && !lexer->has_failed);
+}
+
+/* function = (".entry" | ".func" parameters) word parameters (directive counts?)* (body | ";") */
+static void parse_function(struct parser *parser, bool is_kernel)
+{
+    struct lexer *lexer = &parser->lexer;
+    struct ptx_function *function = APPEND(parser->module->functions, parser->module->function_count);
+
+    function->is_kernel = is_kernel;
+    parse_parameters(lexer, &function->results, &function->result_count);
+    function->name = lexer_take(lexer, TOKEN_WORD);
+    parse_parameters(lexer, &function->parameters, &function->parameter_count);
+    while (at_directive(lexer)) {
+        const char *directive = lexer_take(lexer, TOKEN_WORD);
+        uint64_t product = 1;
+        while (lexer->kind == TOKEN_NUMBER) {
+            product *= parse_count(lexer);
+            lexer_accept(lexer, ",");
+        }
+        if (text_equal(directive, ".maxntid") || text_equal(directive, ".reqntid"))
+            function->max_threads = (int)MIN(product, INT32_MAX);
+    }
+    function->has_body = lexer_sees(lexer, "{");
+    if (function->has_body)
+        parse_body(parser, function);
+    else
+        lexer_expect(lexer, ";");
+}
+
+/* file = ".file" count string ("," count)* */
+static void parse_file(struct parser *parser)
+{
+    const uint64_t number = parse_count(&parser->lexer);
+    const char *name = path_name(lexer_take(&parser->lexer, TOKEN_STRING));
+
+    if (number < FILE_LIMIT)
+        parser->files[number] = name;
+    while (lexer_accept(&parser->lexer, ","))
+        parse_count(&parser->lexer);
+}
+
+/* item = header | file | section | linkage* (function | declaration) */
+static void parse_item(struct parser *parser)
+{
+    struct lexer *lexer = &parser->lexer;
+    const bool is_extern = lexer_accept(lexer, ".extern");
+
+    if (lexer_accept(lexer, ".version") || lexer_accept(lexer, ".target") ||
+        lexer_accept(lexer, ".address_size")) {
+        do
+            lexer_advance(lexer);
+        while (lexer_accept(lexer, ","));
+    } else if (lexer_accept(lexer, ".file")) {
+        parse_file(parser);
+    } else if (lexer_accept(lexer, ".section")) {
+        skip_through(lexer, "}");
+    } else if (lexer_accept(lexer, ".pragma") || lexer_accept(lexer, ".alias")) {
+        skip_through(lexer, ";");
+    } else if (lexer_accept(lexer, ".entry")) {
+        parse_function(parser, true);
+    } else if (lexer_accept(lexer, ".func")) {
+        parse_function(parser, false);
+    } else if (!lexer_accept(lexer, ".visible") && !lexer_accept(lexer, ".weak")) {
+        parse_declaration(lexer, -1, is_extern, &parser->module->variables, &parser->module->variable_count);
+    }
+}
+
+/* File 1 is the source itself, whatever it is called. */
+static bool is_users_line(const struct parser *parser, struct position position)
+{
+    const char *file = position.file < FILE_LIMIT ? parser->files[position.file] : NULL;
+
+    return file && position.line > 0 && position.line <= INT32_MAX &&
+           (position.file == 1 || text_ends_with(file, ".cu") || text_ends_with(file, ".cuh"));
+}
+
+/* An instruction with no line of its own takes that of the one before it. */
+static void place_instructions(const struct parser *parser, struct ptx_function *function)
+{
+    struct ptx_place place = { .file = parser->files[1] ? parser->files[1] : "kernel", .line = 0 };
+
+    for (size_t i = 0; i < function->instruction_count; i++) {
+        int location = function->instructions[i].location;
+        while (location != NO_LOCATION && !is_users_line(parser, parser->locations[location].position))
+            location = parser->locations[location].caller;
+        if (location != NO_LOCATION) {
+            const struct position position = parser->locations[location].position;
+            place = (struct ptx_place){ .file = parser->files[position.file], .line = (int)position.line };
+        }
+        function->instructions[i].place = place;
+    }
+}
+
+struct ptx_module *ptx_parse(const char *text, struct error *err)
+{
+    struct ptx_module *module = allocate(1, sizeof *module);
+    struct parser parser = { .lexer = { .rest = text, .line = 1, .arena = &module->arena, .err = err },
+                             .module = module };
+
+    lexer_advance(&parser.lexer);
+    while (parser.lexer.kind != TOKEN_END)
+        parse_item(&parser);
+    for (size_t i = 0; i < module->function_count; i++)
+        place_instructions(&parser, &module->functions[i]);
+    free(parser.locations);
+    if (!parser.lexer.has_failed)
+        return module;
+    ptx_free(module);
+    return NULL;
+}

@@ -1,0 +1,77 @@
+#include "engine/ptx/ptx.h"
+
+#include "base/text.h"
+
+void ptx_free(struct ptx_module *module)
+{
+    if (!module)
+        return;
+    for (size_t i = 0; i < module->function_count; i++) {
+        struct ptx_function *function = &module->functions[i];
+        free(function->parameters);
+        free(function->results);
+        free(function->variables);
+        free(function->instructions);
+        free(function->labels);
+        free(function->outer_scopes);
+    }
+    free(module->functions);
+    free(module->variables);
+    arena_free(&module->arena);
+    free(module);
+}
+
+const struct ptx_function *ptx_find_function(const struct ptx_module *module, const char *name)
+{
+    const struct ptx_function *found = NULL;
+
+    for (size_t i = 0; i < module->function_count && !(found && found->has_body); i++)
+        if (text_equal(module->functions[i].name, name))
+            found = &module->functions[i];
+    return found;
+}
+
+const struct ptx_variable *ptx_find_variable(const struct ptx_module *module, const char *name)
+{
+    for (size_t i = 0; i < module->variable_count; i++)
+        if (text_equal(module->variables[i].name, name))
+            return &module->variables[i];
+    return NULL;
+}
+
+bool ptx_type_named(const char *word, struct ptx_type *type)
+{
+    static const struct {
+        const char *name;
+        struct ptx_type type;
+    } types[] = {
+        { "b8", { PTX_BITS, 8, false } },       { "b16", { PTX_BITS, 16, false } },
+        { "b32", { PTX_BITS, 32, false } },     { "b64", { PTX_BITS, 64, false } },
+        { "b128", { PTX_BITS, 128, false } },   { "u8", { PTX_UNSIGNED, 8, false } },
+        { "u16", { PTX_UNSIGNED, 16, false } }, { "u32", { PTX_UNSIGNED, 32, false } },
+        { "u64", { PTX_UNSIGNED, 64, false } }, { "s8", { PTX_SIGNED, 8, false } },
+        { "s16", { PTX_SIGNED, 16, false } },   { "s32", { PTX_SIGNED, 32, false } },
+        { "s64", { PTX_SIGNED, 64, false } },   { "f16", { PTX_FLOAT, 16, false } },
+        { "f32", { PTX_FLOAT, 32, false } },    { "f64", { PTX_FLOAT, 64, false } },
+        { "f16x2", { PTX_FLOAT, 32, true } },   { "bf16", { PTX_BFLOAT, 16, false } },
+        { "bf16x2", { PTX_BFLOAT, 32, true } }, { "pred", { PTX_PREDICATE, 8, false } },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (text_equal(word, types[i].name)) {
+            *type = types[i].type;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ptx_space_named(const char *word, enum ptx_space *space)
+{
+    const int index =
+        text_index(word, (const char *[]){ "reg", "param", "global", "shared", "local", "const", NULL });
+
+    if (index >= 0)
+        *space = (enum ptx_space)(PTX_REG + index);
+    return index >= 0;
+}

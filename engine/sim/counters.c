@@ -1,0 +1,13 @@
+#include "engine/sim/counters.h"
+
+void counters_add(struct counters *total, const struct counters *more, double scale)
+{
+#define ADD(name) total->name += (uint64_t)((double)more->name * scale + 0.5);
+    COUNTERS(ADD)
+}
+
+void counters_report(const struct counters *counters, json_t *object)
+{
+#define REPORT(name) set_integer(object, #name, (int64_t)counters->name);
+    COUNTERS(REPORT)
+}

@@ -1,0 +1,29 @@
+/* counters.h - what the simulator counts. Instructions are those of the PTX, not of the hardware. */
+#ifndef WARPLAB_COUNTERS_H
+#define WARPLAB_COUNTERS_H
+#include "base/json.h"
+
+#define COUNTERS(X)                                                                                          \
+    X(warp_instructions)                                                                                     \
+    X(thread_instructions)                                                                                   \
+    X(divergent_branches)                                                                                    \
+    X(global_load_requests)                                                                                  \
+    X(global_load_sectors)                                                                                   \
+    X(global_store_requests)                                                                                 \
+    X(global_store_sectors)                                                                                  \
+    X(shared_requests)                                                                                       \
+    X(shared_bank_conflicts)                                                                                 \
+    X(texture_requests)                                                                                      \
+    X(atomics)                                                                                               \
+    X(barriers)                                                                                              \
+    X(flops)
+
+struct counters {
+#define COUNTER(name) uint64_t name;
+    COUNTERS(COUNTER)
+#undef COUNTER
+};
+
+void counters_add(struct counters *total, const struct counters *more, double scale);
+void counters_report(const struct counters *counters, json_t *object);
+#endif

@@ -1,0 +1,22 @@
+/* toolkit.h - NVIDIA's libraries, loaded when first needed so that warplab starts on a machine with none. */
+#ifndef WARPLAB_TOOLKIT_H
+#define WARPLAB_TOOLKIT_H
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* Tries "libNAME.so.13", ".12" and so on in the kit's own .deps/cuda, in $CUDA_HOME, in /usr/local/cuda,
+ * and then wherever the system's loader looks. Stays loaded. NULL if there is none. */
+void *toolkit_open(const char *name);
+
+/* The folder of CUDA headers that goes with the library holding `symbol`, or NULL. The caller frees it. */
+char *toolkit_include_folder(const void *symbol);
+
+/* A table of functions is a struct made with TOOLKIT_POINTER and filled with TOOLKIT_LOOKUP, both from one
+ * list. Headers rename some functions (cuMemAlloc is cuMemAlloc_v2), and the macros follow them. */
+#define TOOLKIT_POINTER(function) __typeof__(function) *(function);
+#define TOOLKIT_QUOTE(function) #function
+#define TOOLKIT_LOOKUP(function)                                                                             \
+    found = found && toolkit_find(library, TOOLKIT_QUOTE(function), &table->function, err);
+bool toolkit_find(void *library, const char *name, void *pointer, struct error *err);
+#endif
