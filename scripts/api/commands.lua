@@ -1,0 +1,137 @@
+-- What the commands `run` and `launch` ask of the API. Each takes the command line as a table.
+local Plan = require("scripts.api.plan")
+local families = require("scripts.api.families")
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local runner = require("scripts.api.runner")
+local sizes = require("scripts.api.sizes")
+local sweep = require("scripts.api.sweep")
+
+local commands = {}
+
+---@param text? string
+---@return string[]?
+local function split(text)
+    if not text then
+        return nil
+    end
+    local words = {}
+    for word in (text .. ","):gmatch("%s*(.-)%s*,") do
+        words[#words + 1] = word
+    end
+    return words
+end
+
+---@param assignments? string[]
+---@return table<string, string>
+local function settings(assignments)
+    local set = {}
+    for _, assignment in ipairs(assignments or {}) do
+        local key, value = assignment:match("^(.-)=(.*)$")
+        set[key or mistakes.raise('--set takes KEY=VALUE, not "%s"', assignment)] = value
+    end
+    return set
+end
+
+---@param call table
+---@return nil
+---@return (string|warplab.Array)? output The file for --output.
+function commands.run_family(call)
+    local family = families.find(call.words[1])
+    if call.output and not family.encode then
+        mistakes.raise("%s has no result to write to a file", family.name)
+    end
+    local _, last = sweep.run({
+        family = family,
+        stages = split(call.stage) or (call.output and "best" or "all"),
+        sizes = split(call.size),
+        blocks = call.block == "all" and "all" or split(call.block),
+        input = call.input,
+        set = settings(call.set),
+        source = call.source,
+        seed = call.seed
+            and (sizes.whole(call.seed) or mistakes.raise('--seed takes a whole number, not "%s"', call.seed)),
+        cpu = call.cpu,
+        sample = not call.whole,
+        complete = call.output ~= nil,
+    })
+    if call.output and last and last.row.status == "ok" then
+        return nil, family.encode(last.job.problem, last.outputs, call.output)
+    end
+    return nil, nil
+end
+
+---@param call table
+function commands.run_script(call)
+    dofile(call.words[1])
+end
+
+local ELEMENTS = { u8 = true, i32 = true, u32 = true, i64 = true, u64 = true, f32 = true, f64 = true }
+
+---@param text string TYPE:COUNT:FILL or TYPE:@FILE
+---@param seed integer
+---@return warplab.Array
+local function argument_array(text, seed)
+    local element, rest = text:match("^(.-):(.*)$")
+    if not ELEMENTS[element] then
+        mistakes.unknown("a buffer cannot have the type", element, mistakes.keys(ELEMENTS))
+    end
+    if rest:find("^@") then
+        return host.read_raw(element, rest:sub(2))
+    end
+    local digits, fill = rest:match("^(.-):(.*)$")
+    local count = digits and sizes.whole(digits) or -1
+    if count < 0 then
+        mistakes.raise('a buffer is TYPE:COUNT:zero|iota|random or TYPE:@RAWFILE, not "%s"', text)
+    end
+    local fills = { zero = host.zeros, iota = host.iota, random = warplab.random }
+    if not fills[fill] then
+        mistakes.unknown("a buffer cannot be filled with", fill, mistakes.keys(fills))
+    end
+    return fills[fill](element, count, { seed = seed })
+end
+
+---@type warplab.Outputs
+local launched = {}
+
+---@param call table With `saved`, the positions of the arguments to copy back.
+function commands.launch(call)
+    local file, kernel = call.words[1], call.words[2]
+    local grid, block = sizes.block(call.grid, "a grid"), sizes.block(call.block)
+    local shared = sizes.whole(call.shared or 0) or -1
+    local plan, arguments = Plan.new(file), { table.unpack(call.words, 3) }
+
+    if shared < 0 then
+        mistakes.raise('--shared takes a number of bytes, not "%s"', call.shared)
+    end
+    for i, text in ipairs(arguments) do
+        if text:find(":") then
+            arguments[i] = plan:input("arg" .. i - 1, argument_array(text, i), { writable = true })
+        end
+    end
+    plan:launch(kernel, { grid = grid, block = block, shared = shared }, table.unpack(arguments))
+    for _, position in ipairs(call.saved) do
+        if type(arguments[position + 1]) ~= "table" then
+            mistakes.raise("--save counts arguments from 0, and argument %d is not a buffer", position)
+        end
+        plan:download(arguments[position + 1])
+    end
+
+    local row
+    row, launched = plan:run()
+    if row.wrong_call then
+        mistakes.raise("%s", row.message)
+    end
+    runner.publish(runner.merge(row, {
+        family = "launch", stage = kernel, size = sizes.block_text(grid), block = sizes.block_text(block),
+    }))
+end
+
+---@param position integer
+---@return nil
+---@return warplab.Array? contents Of that argument after the latest launch, if it went well.
+function commands.launched_argument(position)
+    return nil, launched["arg" .. position]
+end
+
+return commands

@@ -1,0 +1,157 @@
+-- Finding families and their stages, and making their problems.
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+
+local families = {}
+
+local FAMILY_FIELDS = {
+    name = "string", title = "string?", size = "string|table", small = "table?", settings = "table?",
+    reads_input = "boolean?", problem = "function", stages = "table", best = "function?", check = "function",
+    cpu = "function?", encode = "function?",
+}
+local STAGE_FIELDS = {
+    name = "string", file = "string?", block = "string|number?", blocks = "table?", peer = "boolean?",
+    compute = "number?", unsuited = "function?", plan = "function",
+}
+
+---Checks a family's fields, and notes that its .cu files lie beside the file being loaded.
+---@param family warplab.Family
+---@return warplab.Family
+function families.define(family)
+    mistakes.check_fields("a family", family, FAMILY_FIELDS)
+    for _, stage in ipairs(family.stages) do
+        mistakes.check_fields("a stage", stage, STAGE_FIELDS)
+    end
+    family.folder = (loading_file() or ""):match("^(.*)/") or "."
+    return family
+end
+
+---@return string[] names Of the built-in families.
+function families.names()
+    local names = {}
+    for _, name in ipairs(host.list_folder(host.kit_folder .. "/kernels")) do
+        if host.exists(("%s/kernels/%s/family.lua"):format(host.kit_folder, name)) then
+            names[#names + 1] = name
+        end
+    end
+    return names
+end
+
+---@param family string|warplab.Family A built-in family's name, or a folder that holds a family.lua.
+---@return warplab.Family
+function families.find(family)
+    if type(family) == "table" then
+        return family
+    end
+    for _, name in ipairs(families.names()) do
+        if name == family then
+            return (require(("kernels.%s.family"):format(name)))
+        end
+    end
+    if not host.exists(family .. "/family.lua") then
+        mistakes.unknown("there is no family", family, families.names())
+    end
+    return dofile(family .. "/family.lua")
+end
+
+---@param family warplab.Family
+---@param name string
+---@return warplab.Stage
+function families.stage(family, name)
+    local names = {}
+    for i, stage in ipairs(family.stages) do
+        if stage.name == name then
+            return stage
+        end
+        names[i] = stage.name
+    end
+    return mistakes.unknown(family.name .. " has no stage", name, names) or family.stages[1]
+end
+
+---Why the stage cannot run here, or nil if it can.
+---@param stage warplab.Stage
+---@param problem warplab.Problem
+---@param backend "gpu"|"sim"
+---@return string?
+function families.obstacle(stage, problem, backend)
+    if backend == "sim" and (stage.peer or stage.compute) then
+        return "this stage needs a real GPU"
+    end
+    if stage.compute and host.gpu().compute ~= stage.compute then
+        return ("this stage needs a GPU of compute capability %.1f"):format(stage.compute / 10)
+    end
+    return stage.unsuited and stage.unsuited(problem)
+end
+
+---The fastest stage that can run here.
+---@param family warplab.Family
+---@param problem warplab.Problem
+---@param backend "gpu"|"sim"
+---@return warplab.Stage
+function families.best(family, problem, backend)
+    local runnable = {}
+    for _, stage in ipairs(family.stages) do
+        if not stage.peer and not families.obstacle(stage, problem, backend) then
+            runnable[#runnable + 1] = stage
+        end
+    end
+    if #runnable == 0 then
+        return family.stages[1]
+    end
+    return family.best and family.best(problem, runnable) or runnable[#runnable]
+end
+
+---@param family warplab.Family
+---@param given? table<string, string|number>
+---@return table<string, string>
+local function settings_for(family, given)
+    local defaults, settings = family.settings or {}, {}
+    for _, key in ipairs(mistakes.keys(given or {})) do
+        if defaults[key] == nil then
+            mistakes.unknown(family.name .. " has no setting", key, mistakes.keys(defaults))
+        end
+    end
+    for key, default in pairs(defaults) do
+        settings[key] = tostring(given and given[key] or default)
+    end
+    return settings
+end
+
+-- A sweep goes back and forth between its problem and the small one that checks a sampled run.
+local PROBLEMS_KEPT = 2
+---@type {family: warplab.Family, key: string, problem: warplab.Problem}[]
+local recent = {}
+
+---The problem for a configuration. The same one comes back each time, so that a sweep makes it only once.
+---@param family warplab.Family
+---@param config warplab.Config|{complete: boolean?}
+---@param backend "gpu"|"sim"
+---@return warplab.Problem
+function families.problem(family, config, backend)
+    if config.input and not family.reads_input then
+        mistakes.raise("%s makes its own input, so it takes no input file", family.name)
+    end
+    if config.input and config.size then
+        mistakes.raise("an input file has a size of its own, so give one or the other")
+    end
+    local size = config.size or type(family.size) == "table" and family.size[backend] or family.size
+    local request = { size = tostring(math.tointeger(size) or size), input = config.input, seed = config.seed or 1,
+        set = settings_for(family, config.set), complete = config.complete or false }
+    local parts = { request.size, request.input or "", request.seed, tostring(request.complete) }
+    for _, name in ipairs(mistakes.keys(request.set)) do
+        parts[#parts + 1] = request.set[name]
+    end
+
+    local entry = { family = family, key = table.concat(parts, "\0") }
+    for i = #recent, 1, -1 do
+        if recent[i].family == family and recent[i].key == entry.key then
+            entry = table.remove(recent, i)
+        end
+    end
+    recent[PROBLEMS_KEPT] = nil
+    entry.problem = entry.problem or family.problem(request)
+    table.insert(recent, 1, entry)
+    return entry.problem
+end
+
+return families

@@ -1,0 +1,61 @@
+---@meta scripts.api.host
+-- What scripts/bindings.c gives the API. Labs and experiments use `warplab` instead.
+
+---@class warplab.Host
+---@field kit_folder string
+local host = {}
+
+---Sends one of the events listed in scripts/session.h.
+---@param event table
+function host.emit(event) end
+
+---@param options warplab.EngineOptions
+---@return "gpu"|"sim"
+function host.backend(options) end
+
+---@return table? device
+---@return string? reason Why there is none.
+function host.gpu() end
+
+---@param plan table As engine/plan.c reads it.
+---@param inputs (warplab.Array|false)[] One for each buffer.
+---@param options warplab.EngineOptions
+---@return warplab.Row outcome
+---@return table<string, warplab.Array> outputs
+function host.run_plan(plan, inputs, options) end
+
+---@param type warplab.Element
+---@param count integer
+---@return warplab.Array
+function host.zeros(type, count) end
+
+---@param type warplab.Element
+---@param count integer
+---@return warplab.Array
+function host.iota(type, count) end
+
+---@param type warplab.Element
+---@param count integer
+---@param seed integer
+---@param low number
+---@param high number
+---@return warplab.Array
+function host.random(type, count, seed, low, high) end
+
+---@param type warplab.Element
+---@param path string
+---@return warplab.Array
+function host.read_raw(type, path) end
+
+---@param path string
+---@return string[] names Sorted.
+function host.list_folder(path) end
+
+---@param path string
+---@return boolean
+function host.exists(path) end
+
+---@return number
+function host.now_ms() end
+
+return host

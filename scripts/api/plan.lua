@@ -1,0 +1,270 @@
+-- A launch plan: the host code of a run, written once for both back ends. engine/plan.c reads the result.
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+
+---Memory on the device. Pass it to a launch as it is, or through `at` or `texture`.
+---@class warplab.Buffer
+---@field buffer integer Its position in the plan, from 0.
+---@field count integer
+---@field offset? integer
+local Buffer = {}
+Buffer.__index = Buffer
+
+---A pointer to element `offset`.
+---@param offset integer
+---@return warplab.Buffer
+function Buffer:at(offset)
+    return setmetatable({ buffer = self.buffer, count = self.count, offset = offset }, Buffer)
+end
+
+---A texture object over the buffer, for tex1Dfetch.
+---@return table
+function Buffer:texture()
+    return { buffer = self.buffer, texture = true }
+end
+
+---@class warplab.Range
+---@field first? integer The first element. Default 0.
+---@field count? integer Default: up to the end.
+---@field stream? integer From 0. Default 0.
+
+---@class warplab.Launch
+---@field grid integer|integer[]|warplab.Block
+---@field block integer|integer[]|warplab.Block
+---@field shared? integer Bytes of dynamic shared memory.
+---@field stream? integer
+---@field main? boolean Report this launch's registers and occupancy. Default: the one with most threads.
+
+---@class warplab.BufferOptions
+---@field writable? boolean Kernels may change it.
+---@field components? 1|2|4 Elements in a texel, when it is read as a texture.
+---@field manual? boolean The plan copies it with `upload` or `download`, rather than whole.
+
+---@class warplab.Plan
+---@field pinned? boolean Copy from and to page-locked host memory.
+---@field reallocate? boolean Count the time to allocate the buffers.
+---@field package source? string
+---@field package header_folder? string
+---@field package defines table<string, string|number>
+---@field package buffers table[]
+---@field package steps table[]
+---@field package inputs (warplab.Array|false)[]
+---@field package results warplab.Buffer[]
+local Plan = {}
+Plan.__index = Plan
+
+local RANGE_FIELDS = { first = "number?", count = "number?", stream = "number?" }
+local BUFFER_FIELDS = { writable = "boolean?", components = "number?", manual = "boolean?" }
+local LAUNCH_FIELDS = {
+    grid = "number|table", block = "number|table", shared = "number?", stream = "number?", main = "boolean?",
+}
+
+---@param source? string The .cu file that holds the kernels.
+---@param header_folder? string Where else it may find .cuh files.
+---@return warplab.Plan
+function Plan.new(source, header_folder)
+    return setmetatable({
+        source = source, header_folder = header_folder,
+        defines = {}, buffers = {}, steps = {}, inputs = {}, results = {},
+    }, Plan)
+end
+
+---@param plan warplab.Plan
+---@param description table
+---@param contents? warplab.Array
+---@return warplab.Buffer
+local function add_buffer(plan, description, contents)
+    table.insert(plan.buffers, description)
+    table.insert(plan.inputs, contents or false)
+    return setmetatable({ buffer = #plan.buffers - 1, count = description.count }, Buffer)
+end
+
+---@param plan warplab.Plan
+---@param description table
+---@param array warplab.Array
+---@param options? warplab.BufferOptions
+---@return warplab.Buffer
+local function add_input(plan, description, array, options)
+    options = options or {}
+    mistakes.check_fields("a buffer", options, BUFFER_FIELDS)
+    if type(array) ~= "userdata" then
+        mistakes.raise("%s needs an array for its contents, not a %s", description.name, type(array))
+    end
+    description.type, description.count = array.type, #array
+    description.read_only, description.components = not options.writable, options.components
+    local buffer = add_buffer(plan, description, array)
+    if not options.manual then
+        plan:upload(buffer)
+    end
+    return buffer
+end
+
+---A buffer in global memory that starts as a copy of `array`. A kernel may not change it unless it is `writable`.
+---@param name string
+---@param array warplab.Array
+---@param options? warplab.BufferOptions
+---@return warplab.Buffer
+function Plan:input(name, array, options)
+    return add_input(self, { name = name, space = "global" }, array, options)
+end
+
+---Copies `array` into the source's __constant__ array called `name`.
+---@param name string
+---@param array warplab.Array
+function Plan:constant(name, array)
+    add_input(self, { name = name, space = "constant" }, array)
+end
+
+---A 2D texture for tex2D, `width` texels wide. Coordinates are not normalised and edges repeat.
+---@param name string
+---@param array warplab.Array
+---@param width integer
+---@param options? warplab.BufferOptions
+---@return warplab.Buffer
+function Plan:texture(name, array, width, options)
+    return add_input(self, { name = name, space = "texture", width = width }, array, options)
+end
+
+---A buffer that never leaves the device. It starts as poison: NaN, or all bits set.
+---@param name string
+---@param type warplab.Element
+---@param count integer
+---@param options? warplab.BufferOptions
+---@return warplab.Buffer
+function Plan:scratch(name, type, count, options)
+    mistakes.check_fields("a buffer", options or {}, BUFFER_FIELDS)
+    if not math.tointeger(count) or count < 0 then
+        mistakes.raise("%s needs a whole number of elements, not %s", name, count)
+    end
+    local components = options and options.components
+    return add_buffer(self, { name = name, space = "global", type = type, count = count, components = components })
+end
+
+---A buffer that starts as poison and is copied back at the end, to appear in the outputs under `name`.
+---@param name string
+---@param type warplab.Element
+---@param count integer
+---@param options? warplab.BufferOptions
+---@return warplab.Buffer
+function Plan:output(name, type, count, options)
+    local buffer = self:scratch(name, type, count, options)
+    if not (options and options.manual) then
+        table.insert(self.results, buffer)
+    end
+    return buffer
+end
+
+---@param plan warplab.Plan
+---@param kind string
+---@param buffer warplab.Buffer
+---@param range? warplab.Range
+---@param byte? integer
+local function add_range(plan, kind, buffer, range, byte)
+    range = range or {}
+    mistakes.check_fields("a range", range, RANGE_FIELDS)
+    local first = range.first or 0
+    table.insert(plan.steps, { kind = kind, buffer = buffer.buffer, first = first,
+        count = range.count or buffer.count - first, stream = range.stream, byte = byte })
+end
+
+---@param buffer warplab.Buffer
+---@param range? warplab.Range
+function Plan:upload(buffer, range)
+    add_range(self, "upload", buffer, range)
+end
+
+---@param buffer warplab.Buffer
+---@param range? warplab.Range
+function Plan:download(buffer, range)
+    add_range(self, "download", buffer, range)
+end
+
+---Sets every byte, as cudaMemset does.
+---@param buffer warplab.Buffer
+---@param byte integer
+---@param range? warplab.Range
+function Plan:fill(buffer, byte, range)
+    add_range(self, "fill", buffer, range, byte)
+end
+
+---Makes `stream` wait for everything that `other_stream` has been given so far.
+---@param stream integer
+---@param other_stream integer
+function Plan:wait(stream, other_stream)
+    table.insert(self.steps, { kind = "wait", stream = stream, other_stream = other_stream })
+end
+
+---@param shape integer|integer[]|warplab.Block
+---@return integer[]
+local function extent(shape)
+    local sides = type(shape) ~= "table" and { shape } or shape.x and { shape.x, shape.y, shape.z } or shape
+    local whole = {}
+    for i, side in ipairs(sides) do
+        whole[i] = math.tointeger(side) or mistakes.raise("a grid or block needs whole numbers, not %s", side)
+    end
+    return whole
+end
+
+---@param name string
+---@param ... number|string|table
+---@return table
+local function arguments(name, ...)
+    local list = { ... }
+    for i = 1, select("#", ...) do
+        local value = list[i]
+        if value == nil then
+            mistakes.raise("argument %d of %s is nil", i - 1, name)
+        elseif value ~= value or value == math.huge or value == -math.huge then
+            list[i] = tostring(value) -- JSON has no way to write these.
+        end
+    end
+    return list
+end
+
+---Launches the kernel named as in the source, such as "scale" or "tiled<16>", with numbers and buffers.
+---@param kernel string
+---@param launch warplab.Launch
+---@param ... number|string|table
+function Plan:launch(kernel, launch, ...)
+    mistakes.check_fields("a launch", launch, LAUNCH_FIELDS)
+    table.insert(self.steps, { kind = "launch", name = kernel, grid = extent(launch.grid), block = extent(launch.block),
+        shared = launch.shared, stream = launch.stream, main = launch.main, arguments = arguments(kernel, ...) })
+end
+
+---Calls one of the routines listed in engine/gpu/vendor.h.
+---@param routine string
+---@param ... number|table
+function Plan:vendor(routine, ...)
+    table.insert(self.steps, { kind = "vendor", name = routine, arguments = arguments(routine, ...) })
+end
+
+---Defines macros for the source.
+---@param macros table<string, string|number>
+function Plan:define(macros)
+    for name, value in pairs(macros) do
+        self.defines[name] = value
+    end
+end
+
+---Unless `condition` holds, ends the plan here: the row is `invalid_launch` and gives `reason`.
+---@param condition any
+---@param reason string
+function Plan:need(condition, reason) -- luacheck: no self
+    if not condition then
+        error({ refusal = reason })
+    end
+end
+
+---Runs the plan. A family's stages leave this to the kit.
+---@param options? warplab.EngineOptions
+---@return warplab.Row outcome
+---@return warplab.Outputs outputs Empty unless the status is ok.
+function Plan:run(options)
+    for _, buffer in ipairs(self.results) do
+        self:download(buffer)
+    end
+    self.results = {}
+    return host.run_plan(self, self.inputs, options or {})
+end
+
+return Plan

@@ -1,0 +1,153 @@
+-- One configuration, from its problem to a checked row.
+local Plan = require("scripts.api.plan")
+local baseline = require("scripts.api.baseline")
+local families = require("scripts.api.families")
+local host = require("scripts.api.host")
+local sizes = require("scripts.api.sizes")
+
+local runner = {}
+
+local FORMAT = 1
+local TIMES = {
+    "kernel_ms", "h2d_ms", "d2h_ms", "alloc_ms", "total_ms", "cycles", "kernel_spread", "samples", "timeline",
+    "time_source",
+}
+
+runner.CONFIG_FIELDS = {
+    family = "string|table", stage = "string?", size = "string|number?", block = "string|number?", input = "string?",
+    set = "table?", seed = "number?", source = "string?", label = "string?", define = "table?", cpu = "boolean?",
+    backend = "string?", device = "string?", sample = "boolean?", timeout_s = "number?", complete = "boolean?",
+}
+
+---@param target table
+---@param ... table
+---@return table target With the fields of the others.
+function runner.merge(target, ...)
+    for _, source in ipairs({ ... }) do
+        for key, value in pairs(source) do
+            target[key] = value
+        end
+    end
+    return target
+end
+
+---@param config warplab.Config|{complete: boolean?}
+---@return warplab.EngineOptions
+function runner.engine_options(config)
+    return { backend = config.backend, device = config.device, timeout_s = config.timeout_s,
+        sample = config.sample ~= false and not config.complete }
+end
+
+---A configuration with every choice made.
+---@class warplab.Job
+---@field config warplab.Config
+---@field family warplab.Family
+---@field stage warplab.Stage
+---@field problem warplab.Problem
+---@field block warplab.Block
+---@field backend "gpu"|"sim"
+
+---@param config warplab.Config
+---@return warplab.Job
+function runner.prepare(config)
+    local family = families.find(config.family)
+    local named = config.stage and config.stage ~= "best" and families.stage(family, config.stage)
+    local backend = host.backend(runner.engine_options(config))
+    local problem = families.problem(family, config, backend)
+    local stage = named or families.best(family, problem, backend)
+
+    return { config = config, family = family, stage = stage, problem = problem, backend = backend,
+        block = sizes.block(config.block or stage.block or 256) }
+end
+
+---@param job warplab.Job
+---@return warplab.Plan? plan
+---@return string? refusal Why the stage cannot take this block.
+function runner.plan(job)
+    local source = job.config.source or job.stage.file and ("%s/%s"):format(job.family.folder, job.stage.file)
+    local plan = Plan.new(source, job.family.folder)
+    local planned, failure = pcall(job.stage.plan, plan, job.problem, job.block)
+
+    if planned then
+        plan:define(job.config.define or {})
+        return plan
+    elseif type(failure) == "table" and failure.refusal then
+        return nil, failure.refusal
+    end
+    error(failure, 0)
+end
+
+---@param job warplab.Job
+---@return warplab.Row
+---@return warplab.Outputs
+local function execute(job)
+    local obstacle = families.obstacle(job.stage, job.problem, job.backend)
+    if obstacle then
+        return { status = "unsupported", message = obstacle, obstacle = true }, {}
+    end
+    local plan, refusal = runner.plan(job)
+    if not plan then
+        return { status = "invalid_launch", message = refusal }, {}
+    end
+
+    local row, outputs = plan:run(runner.engine_options(job.config))
+    if row.status == "ok" then
+        runner.merge(row, job.family.check(job.problem, outputs))
+        row.status, row.ok = row.ok and "ok" or "wrong", nil
+    end
+    return row, outputs
+end
+
+---A sampled run has no result to check, so the same stage and block run whole on a small problem.
+---@param job warplab.Job
+---@param row warplab.Row
+local function check_at_small_size(job, row)
+    local config = runner.merge({}, job.config,
+        { stage = job.stage.name, sample = false, size = job.family.small.size })
+    config.input, config.set = nil, runner.merge({}, job.config.set or {}, job.family.small.set or {})
+    local small = execute(runner.prepare(config))
+
+    if small.status == "ok" then
+        row.message = ("%s; at size %s all ran and the result was right"):format(row.message, config.size)
+    elseif not small.obstacle then
+        runner.merge(row, { status = small.status, message = ("%s (at size %s)"):format(small.message, config.size),
+            file = small.file, line = small.line, differences = small.differences, map = small.map })
+    end
+end
+
+---Sends a row to whoever is listening. A time is kept only beside a result that is right or was not checked.
+---@param row warplab.Row
+---@return warplab.Row
+function runner.publish(row)
+    if row.status ~= "ok" and row.status ~= "unchecked" then
+        for _, column in ipairs(TIMES) do
+            row[column] = nil
+        end
+    end
+    row.format = FORMAT
+    host.emit({ kind = "row", row = row })
+    return row
+end
+
+---@param job warplab.Job
+---@param may_skip? boolean The stage was not asked for by name.
+---@return warplab.Row
+---@return warplab.Outputs
+function runner.run(job, may_skip)
+    local identity = { family = job.family.name, stage = job.config.label or job.stage.name, size = job.problem.size,
+        block = not job.stage.peer and sizes.block_text(job.block) or nil, backend = job.backend }
+    host.emit(runner.merge({ kind = "start" }, identity))
+
+    local row, outputs = execute(job)
+    if row.status == "unchecked" and job.family.small then
+        check_at_small_size(job, row)
+    end
+    row.skipped, row.obstacle = may_skip and row.obstacle, nil
+    if row.status == "ok" or row.status == "unchecked" then
+        runner.merge(row, baseline.columns(job.family, job.problem, job.config.cpu))
+        row.gflops = job.problem.flops and row.kernel_ms > 0 and job.problem.flops / row.kernel_ms / 1e6 or nil
+    end
+    return runner.publish(runner.merge(row, identity)), outputs
+end
+
+return runner

@@ -1,0 +1,94 @@
+-- Every combination of stages, sizes and blocks.
+local families = require("scripts.api.families")
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local runner = require("scripts.api.runner")
+local sizes = require("scripts.api.sizes")
+
+local sweep = {}
+
+local MOST_CONFIGURATIONS = 10000
+local SWEEP_FIELDS =
+    runner.merge({ stages = "table|string?", sizes = "table?", blocks = "table|string?" }, runner.CONFIG_FIELDS)
+
+---@param value any
+---@return any[]
+local function as_list(value)
+    return type(value) == "table" and value or { value }
+end
+
+---@param family warplab.Family
+---@param wanted string|string[]
+---@return {name: string, may_skip: boolean?}[]
+local function chosen_stages(family, wanted)
+    local chosen = {}
+    for _, name in ipairs(as_list(wanted)) do
+        if name == "all" then
+            for _, stage in ipairs(family.stages) do
+                chosen[#chosen + 1] = not stage.peer and { name = stage.name, may_skip = true } or nil
+            end
+        else
+            chosen[#chosen + 1] = { name = name == "best" and name or families.stage(family, name).name }
+        end
+    end
+    return chosen
+end
+
+---@param family warplab.Family
+---@param name string
+---@param wanted? string|integer|(string|integer)[]
+---@return (string|integer|false)[] blocks `false` stands for the stage's own.
+local function chosen_blocks(family, name, wanted)
+    local stage = name ~= "best" and families.stage(family, name) or {}
+    if not wanted or stage.peer then
+        return { false }
+    elseif wanted == "all" then
+        return stage.blocks or { false }
+    end
+    local blocks = as_list(wanted)
+    for _, block in ipairs(blocks) do
+        sizes.block(block) -- A mistake stops the sweep before it starts.
+    end
+    return blocks
+end
+
+---Sizes vary slowest, so that each problem is made once.
+---@param request warplab.Sweep
+---@return {config: warplab.Config, may_skip: boolean?}[]
+local function combinations(request)
+    local family = families.find(request.family)
+    local list = {}
+    for _, size in ipairs(request.sizes or { request.size or false }) do
+        for _, stage in ipairs(chosen_stages(family, request.stages or request.stage or "all")) do
+            for _, block in ipairs(chosen_blocks(family, stage.name, request.blocks or request.block)) do
+                local config = runner.merge({}, request, { family = family, stage = stage.name })
+                config.size, config.block = size or nil, block or nil
+                list[#list + 1] = { config = config, may_skip = stage.may_skip }
+                if #list > MOST_CONFIGURATIONS then
+                    mistakes.raise("a sweep has at most %d configurations", MOST_CONFIGURATIONS)
+                end
+            end
+        end
+    end
+    return list
+end
+
+---@param request warplab.Sweep
+---@return warplab.Row[] rows
+---@return {job: warplab.Job, row: warplab.Row, outputs: warplab.Outputs}? last The last that was not skipped.
+function sweep.run(request)
+    mistakes.check_fields("a sweep", request, SWEEP_FIELDS)
+    local rows, last = {}, nil
+    local list = combinations(request)
+
+    host.emit({ kind = "sweep", total = #list })
+    for i, item in ipairs(list) do
+        local job = runner.prepare(item.config)
+        local row, outputs = runner.run(job, item.may_skip)
+        rows[i] = row
+        last = row.skipped and last or { job = job, row = row, outputs = outputs }
+    end
+    return rows, last
+end
+
+return sweep

@@ -1,0 +1,115 @@
+---@meta
+-- The shapes of the tables that the API takes and gives, and the globals of the sandbox.
+
+---@alias warplab.Element "u8"|"i32"|"u32"|"i64"|"u64"|"f32"|"f64"
+
+---Typed host memory. `a[i]` counts from 0, as in a kernel, and `#a` is its length.
+---@class warplab.Array: userdata
+---@field type warplab.Element
+---@field [integer] number
+
+---@class warplab.Block
+---@field x integer
+---@field y integer
+---@field z integer
+
+---Where a run goes. A field left out takes the command line's choice.
+---@class warplab.EngineOptions
+---@field backend? "auto"|"gpu"|"sim"
+---@field device? string A profile for the simulator, with any overrides: "h100,sm_count=66".
+---@field sample? boolean Whether the simulator may run only some blocks of a large launch. Default true.
+---@field timeout_s? number How long one kernel may run on a GPU.
+
+---One configuration to run.
+---@class warplab.Config: warplab.EngineOptions
+---@field family string|warplab.Family A built-in family's name, or a family.
+---@field stage? string A stage's name. Default "best".
+---@field size? string|integer
+---@field block? string|integer Such as 256 or "16x16". Default: the stage's own.
+---@field input? string A file, for families that read one.
+---@field set? table<string, string|number> The family's settings.
+---@field seed? integer For generated input. Default 1.
+---@field source? string A .cu file to run in place of the stage's own.
+---@field label? string What the row calls the stage.
+---@field define? table<string, string|number> Macros, over those that the plan defines.
+---@field cpu? boolean Whether to time the CPU versions. Default: where they are quick.
+
+---Every combination of the lists, with the other fields as in a single run.
+---@class warplab.Sweep: warplab.Config
+---@field stages? string[]|"all"|"best"
+---@field sizes? (string|integer)[]
+---@field blocks? (string|integer)[]|"all" "all" is each stage's own list of blocks that suit it.
+
+---A configuration's result. It also has every column of the measurements CSV that is known.
+---@class warplab.Row
+---@field status string
+---@field message? string
+---@field skipped? boolean The stage cannot run here and was not asked for by name.
+---@field [string] any
+
+---What a family is asked to make a problem from.
+---@class warplab.Request
+---@field size string
+---@field input? string
+---@field set table<string, string> Every setting of the family, with defaults filled in.
+---@field seed integer
+---@field complete boolean The caller wants the whole result, to write it out.
+
+---The input of a run, with whatever else the family needs. Its functions get it back as `problem`.
+---@class warplab.Problem
+---@field size string What the row calls its size.
+---@field flops? number The arithmetic that the job needs.
+---@field cpu_seconds? number Roughly how long the serial CPU version takes.
+---@field [string] any
+
+---@class warplab.Verdict
+---@field ok boolean
+---@field message? string The first thing that is wrong, in a sentence.
+---@field result? string A few words on the result, such as "78498 primes".
+---@field error? number Relative error against float64.
+---@field differences? string[] The first few things that are wrong.
+---@field map? string[] Rows of marks: "." right, "#" wrong, "+" some of each, " " not checked.
+
+---@class warplab.Stage
+---@field name string
+---@field file? string Its .cu file, beside the family's Lua file.
+---@field block? string The block that it runs with unless told otherwise.
+---@field blocks? string[] The blocks that a sweep tries.
+---@field peer? boolean A vendor's routine to compare with. It needs a GPU and runs only by name.
+---@field compute? integer The GPU that it needs, such as 90 for Hopper. The simulator then skips it.
+---@field unsuited? fun(problem: any): string? Why it cannot solve this problem.
+---@field plan fun(plan: warplab.Plan, problem: any, block: warplab.Block)
+
+---@alias warplab.Outputs table<string, warplab.Array> The downloaded buffers, by name.
+
+---@class warplab.Family
+---@field name string
+---@field title? string
+---@field size string|{sim: string, gpu: string} The size when none is given.
+---@field small? {size: string, set: table?} What is checked in full when a large run is only sampled.
+---@field settings? table<string, string|number> The keys that `set` takes, with their defaults.
+---@field reads_input? boolean
+---@field problem fun(request: warplab.Request): warplab.Problem
+---@field stages warplab.Stage[] From slowest to fastest.
+---@field best? fun(problem: any, runnable: warplab.Stage[]): warplab.Stage Default: the last.
+---@field check fun(problem: any, outputs: warplab.Outputs): warplab.Verdict
+---@field cpu? fun(problem: any, parallel: boolean): warplab.Outputs
+---@field encode? fun(problem: any, outputs: warplab.Outputs, path: string): string|warplab.Array
+---@field folder? string Set by warplab.family().
+
+warplab = require("scripts.api.warplab")
+
+---A file that is only data: the table that it returns, or else the variables that it assigns.
+---@param path string
+---@return table
+function read_data(path) end
+
+---The file that `require` or `dofile` is running now. Unlike this_file(2), it survives a tail call.
+---@return string? path
+function loading_file() end
+
+---The running function's file and line, or its caller's at level 2.
+---@param level? integer
+---@return string path
+---@return integer line
+function this_file(level) end

@@ -1,0 +1,86 @@
+-- The table `warplab`, which every lab, family and experiment sees.
+local Plan = require("scripts.api.plan")
+local families = require("scripts.api.families")
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local runner = require("scripts.api.runner")
+local sizes = require("scripts.api.sizes")
+local sweep = require("scripts.api.sweep")
+
+---@class warplab
+local warplab = {
+    family = families.define,
+    plan = Plan.new,
+    mistake = mistakes.raise,
+    whole = sizes.whole,
+    sides = sizes.sides,
+    cover = sizes.cover,
+    zeros = host.zeros,
+    iota = host.iota,
+    read_raw = host.read_raw,
+}
+
+---Runs one configuration and checks its result.
+---@param config warplab.Config
+---@return warplab.Row row
+---@return warplab.Outputs outputs
+function warplab.run(config)
+    mistakes.check_fields("a run", config, runner.CONFIG_FIELDS)
+    return runner.run(runner.prepare(config))
+end
+
+---Runs every combination of stages, sizes and blocks. A configuration that fails is a row that says why.
+---@param request warplab.Sweep
+---@return warplab.Row[]
+function warplab.sweep(request)
+    return (sweep.run(request))
+end
+
+---Where runs go unless they say otherwise.
+---@return "gpu"|"sim"
+function warplab.backend()
+    return host.backend({})
+end
+
+---An array of the numbers in a list.
+---@param type warplab.Element
+---@param values number[]
+---@return warplab.Array
+function warplab.array(type, values)
+    local array = host.zeros(type, #values)
+    for i, value in ipairs(values) do
+        array[i - 1] = value
+    end
+    return array
+end
+
+---Uniform random numbers from `low` (default 0) up to `high` (default 1 for reals, 100 for integers).
+---The same seed gives the same numbers on every machine.
+---@param type warplab.Element
+---@param count integer
+---@param options? {seed: integer?, low: number?, high: number?}
+---@return warplab.Array
+function warplab.random(type, count, options)
+    options = options or {}
+    mistakes.check_fields("random", options, { seed = "number?", low = "number?", high = "number?" })
+    return host.random(type, count, options.seed or 1, options.low or 0, options.high or (type:find("^f") and 1 or 100))
+end
+
+---The path of a file that lies beside the script that calls this.
+---@param name string
+---@return string
+function warplab.beside(name)
+    return (this_file(2):match("^(.*/)") or "") .. name
+end
+
+---Shows a line of text. The global `print` is this function.
+---@param ... any
+function warplab.print(...)
+    local words = table.pack(...)
+    for i = 1, words.n do
+        words[i] = tostring(words[i])
+    end
+    host.emit({ kind = "text", text = table.concat(words, "\t") })
+end
+
+return warplab

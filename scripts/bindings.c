@@ -1,0 +1,210 @@
+#include "scripts/bindings.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/kit.h"
+#include "base/lua_array.h"
+#include "base/lua_json.h"
+#include "base/sandbox.h"
+#include "datasets/random.h"
+
+static struct host *host_of(lua_State *lua) { return *(struct host **)lua_getextraspace(lua); }
+
+void host_emit(const struct host *host, const json_t *event)
+{
+    if (host->listener)
+        host->listener(host->context, event);
+}
+
+static int emit(lua_State *lua)
+{
+    json_t *event = lua_check_json(lua, 1);
+
+    host_emit(host_of(lua), event);
+    json_decref(event);
+    return 0;
+}
+
+static json_t *options_at(lua_State *lua, int index)
+{
+    json_t *given = lua_check_json(lua, index), *options = json_deep_copy(host_of(lua)->defaults);
+
+    /* Asking for a back end or a profile by name sets aside the other half of the session's choice. */
+    if (json_object_get(given, "backend") || json_object_get(given, "device"))
+        json_object_del(options, "backend");
+    json_object_update(options, given);
+    json_decref(given);
+    return options;
+}
+
+static int backend(lua_State *lua)
+{
+    struct error err;
+    json_t *options = options_at(lua, 1);
+    const char *name = engine_backend(host_of(lua)->engine, options, &err);
+
+    json_decref(options);
+    if (!name)
+        return sandbox_raise(lua, &err);
+    lua_pushstring(lua, name);
+    return 1;
+}
+
+static int gpu(lua_State *lua)
+{
+    struct error err;
+    const json_t *device = engine_gpu(host_of(lua)->engine, &err);
+
+    lua_push_json(lua, device);
+    lua_pushstring(lua, device ? NULL : err.message);
+    return 2;
+}
+
+static bool attach_inputs(lua_State *lua, int inputs, struct plan *plan, struct error *err)
+{
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        struct buffer *buffer = &plan->buffers[i];
+        if (!buffer->is_uploaded)
+            continue;
+        lua_rawgeti(lua, inputs, (lua_Integer)i + 1);
+        struct array *input = lua_test_array(lua, -1);
+        lua_pop(lua, 1);
+        if (!input || input->type != buffer->type || input->count != buffer->count)
+            return fail(err, "%s is uploaded, so it needs an array of its own type and length", buffer->name);
+        buffer->input = array_share(input);
+    }
+    return true;
+}
+
+static void push_outputs(lua_State *lua, const struct plan *plan)
+{
+    lua_newtable(lua);
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        if (plan->buffers[i].output) {
+            lua_push_array(lua, array_share(plan->buffers[i].output));
+            lua_setfield(lua, -2, plan->buffers[i].name);
+        }
+    }
+}
+
+static int run_plan(lua_State *lua)
+{
+    struct error err;
+
+    luaL_checktype(lua, 2, LUA_TTABLE);
+    json_t *options = options_at(lua, 3), *json = lua_to_json(lua, 1), *outcome = NULL;
+    struct plan *plan =
+        json || fail(&err, "this plan has too many steps") ? plan_from_json(json, &err) : NULL;
+
+    if (plan && attach_inputs(lua, 2, plan, &err))
+        outcome = engine_run(host_of(lua)->engine, plan, options, &err);
+    if (outcome) {
+        lua_push_json_new(lua, outcome);
+        push_outputs(lua, plan);
+    }
+    plan_free(plan);
+    json_decref(json);
+    json_decref(options);
+    sandbox_renew_time(lua);
+    return outcome ? 2 : sandbox_raise(lua, &err);
+}
+
+static struct array *push_requested_array(lua_State *lua)
+{
+    const lua_Integer count = luaL_checkinteger(lua, 2);
+
+    luaL_argcheck(lua, count >= 0, 2, "a count cannot be negative");
+    return lua_new_array(lua, lua_check_element(lua, 1), (size_t)count);
+}
+
+static int zeros(lua_State *lua)
+{
+    push_requested_array(lua);
+    return 1;
+}
+
+static int iota(lua_State *lua)
+{
+    struct array *array = push_requested_array(lua);
+
+    for (size_t i = 0; i < array->count; i++)
+        array_set_integer(array, i, (int64_t)i);
+    return 1;
+}
+
+static int random_array(lua_State *lua)
+{
+    const uint64_t seed = (uint64_t)luaL_checkinteger(lua, 3);
+    const double low = luaL_checknumber(lua, 4), high = luaL_checknumber(lua, 5);
+
+    random_fill(push_requested_array(lua), seed, low, high);
+    return 1;
+}
+
+static int read_raw(lua_State *lua)
+{
+    const enum element type = lua_check_element(lua, 1);
+    const char *path = luaL_checkstring(lua, 2);
+    struct array *array = NULL;
+    struct error err;
+    size_t size;
+    char *bytes = file_read(path, DATA_FILE_LIMIT, &size, &err);
+
+    if (bytes && size % element_size(type) != 0)
+        fail(&err, "%s holds %zu bytes, which is not a whole number of %s", path, size, element_names[type]);
+    else if (bytes && (array = array_new(type, size / element_size(type), &err)))
+        memcpy(array->data, bytes, size);
+    free(bytes);
+    if (!array)
+        return sandbox_raise(lua, &err);
+    lua_push_array(lua, array);
+    return 1;
+}
+
+static int list_folder(lua_State *lua)
+{
+    char **names = folder_names(luaL_checkstring(lua, 1));
+
+    lua_newtable(lua);
+    for (lua_Integer i = 0; names[i]; i++) {
+        lua_pushstring(lua, names[i]);
+        lua_rawseti(lua, -2, i + 1);
+    }
+    folder_names_free(names);
+    return 1;
+}
+
+static int exists(lua_State *lua)
+{
+    lua_pushboolean(lua, file_exists(luaL_checkstring(lua, 1)));
+    return 1;
+}
+
+static int now_ms(lua_State *lua)
+{
+    lua_pushnumber(lua, clock_ms());
+    return 1;
+}
+
+static int open_host(lua_State *lua)
+{
+    static const luaL_Reg functions[] = {
+        { "emit", emit },           { "backend", backend },   { "gpu", gpu },
+        { "run_plan", run_plan },   { "zeros", zeros },       { "iota", iota },
+        { "random", random_array }, { "read_raw", read_raw }, { "list_folder", list_folder },
+        { "exists", exists },       { "now_ms", now_ms },     { NULL, NULL },
+    };
+
+    luaL_newlib(lua, functions);
+    lua_pushstring(lua, kit_folder());
+    lua_setfield(lua, -2, "kit_folder");
+    return 1;
+}
+
+void host_attach(lua_State *lua, struct host *host)
+{
+    *(struct host **)lua_getextraspace(lua) = host;
+    sandbox_provide(lua, "scripts.api.host", open_host);
+}
