@@ -1,0 +1,154 @@
+-- Matrix multiply: c = a b in float32, where a is m x k and b is k x n.
+local native = require("kernels.matmul.native")
+
+---@class matmul.Problem: warplab.Problem
+---@field m integer
+---@field n integer
+---@field k integer
+---@field a warplab.Array
+---@field b warplab.Array
+---@field seed integer
+
+local ANY_BLOCKS = { "8x8", "16x8", "32x8", "8x16", "16x16", "32x16", "8x32", "16x32", "32x32" }
+
+---@param request warplab.Request
+---@return matmul.Problem
+local function make_problem(request)
+    local sides = warplab.sides(request.size, { 1, 3 }, "the size of matmul is N or MxNxK")
+    local m, n, k = sides[1], sides[2] or sides[1], sides[3] or sides[1]
+
+    return {
+        size = table.concat(sides, "x"),
+        flops = 2.0 * m * n * k,
+        cpu_seconds = 2.0 * m * n * k / 40e9,
+        m = m,
+        n = n,
+        k = k,
+        seed = request.seed,
+        a = warplab.random("f32", m * k, { seed = 2 * request.seed, low = -1, high = 1 }),
+        b = warplab.random("f32", k * n, { seed = 2 * request.seed + 1, low = -1, high = 1 }),
+    }
+end
+
+---@param plan warplab.Plan
+---@param problem matmul.Problem
+---@return warplab.Buffer c, warplab.Buffer a, warplab.Buffer b
+local function matrices(plan, problem)
+    return plan:output("c", "f32", problem.m * problem.n), plan:input("a", problem.a), plan:input("b", problem.b)
+end
+
+---The plan of a kernel whose threads each make `patch` x `patch` entries of c.
+---@param plan warplab.Plan
+---@param problem matmul.Problem
+---@param block warplab.Block
+---@param kernel string
+---@param patch integer
+local function launch_patches(plan, problem, block, kernel, patch)
+    local grid = { warplab.cover(problem.n, block.x * patch), warplab.cover(problem.m, block.y * patch) }
+    local c, a, b = matrices(plan, problem)
+
+    plan:launch(kernel, { grid = grid, block = block }, c, a, b, problem.m, problem.n, problem.k)
+end
+
+---@type warplab.Stage[]
+local stages = {
+    {
+        name = "naive",
+        file = "1_naive.cu",
+        block = "32x8",
+        blocks = ANY_BLOCKS,
+        ---@param problem matmul.Problem
+        plan = function(plan, problem, block)
+            local grid = { warplab.cover(problem.m, block.x), warplab.cover(problem.n, block.y) }
+            local c, a, b = matrices(plan, problem)
+            plan:launch("matmul_naive", { grid = grid, block = block }, c, a, b, problem.m, problem.n, problem.k)
+        end,
+    },
+    {
+        name = "coalesced",
+        file = "2_coalesced.cu",
+        block = "32x8",
+        blocks = ANY_BLOCKS,
+        plan = function(plan, problem, block)
+            launch_patches(plan, problem, block, "matmul_coalesced", 1)
+        end,
+    },
+    {
+        name = "texture",
+        file = "3_texture.cu",
+        block = "32x8",
+        blocks = ANY_BLOCKS,
+        ---@param problem matmul.Problem
+        plan = function(plan, problem, block)
+            local grid = { warplab.cover(problem.n, block.x), warplab.cover(problem.m, block.y) }
+            local c, a, b = matrices(plan, problem)
+            plan:launch("matmul_texture", { grid = grid, block = block }, c, a:texture(), b:texture(),
+                problem.m, problem.n, problem.k)
+        end,
+    },
+    {
+        name = "shared",
+        file = "4_shared.cu",
+        block = "16x16",
+        blocks = { "4x4", "8x8", "16x16", "32x32" },
+        plan = function(plan, problem, block)
+            plan:need(block.x == block.y and block.x <= 32,
+                "this stage needs a square block up to 32x32, such as 16x16")
+            plan:define({ TILE = block.x })
+            launch_patches(plan, problem, block, "matmul_shared", 1)
+        end,
+    },
+    {
+        name = "registers",
+        file = "5_registers.cu",
+        block = "16x16",
+        blocks = ANY_BLOCKS,
+        plan = function(plan, problem, block)
+            plan:need(block.x + block.y <= 192 and block.x * block.y <= 1024,
+                "this stage's tiles fit only a squarer block of up to 1024 threads, such as 16x16")
+            plan:define({ BLOCK_X = block.x, BLOCK_Y = block.y, PATCH = 4 })
+            launch_patches(plan, problem, block, "matmul_registers", 4)
+        end,
+    },
+    {
+        name = "vectorised",
+        file = "6_vectorised.cu",
+        block = "16x16",
+        blocks = { "8x8", "16x8", "8x16", "16x16" },
+        plan = function(plan, problem, block)
+            plan:need(16 % block.x == 0 and 16 % block.y == 0 and math.min(block.x, block.y) >= 4,
+                "this stage needs a block with sides of 4, 8 or 16, such as 16x16")
+            plan:define({ BLOCK_X = block.x, BLOCK_Y = block.y })
+            launch_patches(plan, problem, block, "matmul_vectorised", 8)
+        end,
+    },
+    {
+        name = "cublas",
+        peer = true,
+        ---@param problem matmul.Problem
+        plan = function(plan, problem)
+            local c, a, b = matrices(plan, problem)
+            plan:vendor("cublas_sgemm", c, a, b, problem.m, problem.n, problem.k)
+        end,
+    },
+}
+
+return warplab.family({
+    name = "matmul",
+    title = "Matrix multiply",
+    size = { sim = "128", gpu = "2048" },
+    small = { size = "67x45x37" },
+    problem = make_problem,
+    stages = stages,
+    ---@param problem matmul.Problem
+    check = function(problem, outputs)
+        return native.check(problem.m, problem.n, problem.k, problem.a, problem.b, outputs.c, problem.seed)
+    end,
+    ---@param problem matmul.Problem
+    cpu = function(problem, parallel)
+        return { c = native.multiply(problem.m, problem.n, problem.k, problem.a, problem.b, parallel) }
+    end,
+    encode = function(_, outputs)
+        return outputs.c
+    end,
+})

@@ -1,0 +1,26 @@
+/* mismatch.h - where a result of rows and columns is wrong: the first differences, and a coarse map. */
+#ifndef WARPLAB_MISMATCH_H
+#define WARPLAB_MISMATCH_H
+#include "base/json.h"
+
+enum { MAP_ROWS = 16, MAP_COLUMNS = 48, DIFFERENCES_KEPT = 8 };
+
+struct mismatch {
+    const char *name; /* Of the output. */
+    size_t rows, columns;
+    size_t checked, wrong;
+    struct difference {
+        size_t row, column;
+        double found, expected;
+    } first[DIFFERENCES_KEPT];
+    unsigned char map[MAP_ROWS][MAP_COLUMNS];
+};
+
+/* Compares a whole row: each entry must be within its tolerance, which NaN never is. Call it from one
+ * thread at a time, with the rows in any order. */
+void mismatch_compare_row(struct mismatch *mismatch, size_t row, const float *found, const double *expected,
+                          const double *tolerance);
+
+/* The verdict that a family's check returns (scripts/api/types.lua). The caller owns it. */
+json_t *mismatch_verdict(const struct mismatch *mismatch);
+#endif
