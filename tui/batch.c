@@ -1,0 +1,93 @@
+#include "tui/batch.h"
+
+#include "base/csv_writer.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "grading/measurements.h"
+
+static bool streams_csv(const struct batch *batch) { return text_equal(batch->csv_path, "-"); }
+
+static void on_row(struct batch *batch, json_t *row)
+{
+    const enum status status = outcome_status(row);
+
+    batch->has_failure |= status != STATUS_OK && status != STATUS_UNCHECKED && !get_flag(row, "skipped");
+    if (streams_csv(batch)) {
+        if (json_array_size(batch->rows) == 0)
+            csv_put_header(stdout, measurement_columns);
+        csv_put_row(stdout, measurement_columns, row);
+        row_table_remarks(&batch->table, row);
+    } else {
+        row_table_add(&batch->table, row);
+    }
+    json_array_append(batch->rows, row);
+}
+
+static void on_event(void *context, const json_t *event)
+{
+    struct batch *batch = context;
+    const char *kind = get_text(event, "kind");
+
+    if (text_equal(kind, "row"))
+        on_row(batch, json_object_get(event, "row"));
+    else if (text_equal(kind, "text"))
+        row_table_text(&batch->table, get_text(event, "text"));
+    fflush(stdout);
+}
+
+static json_t *engine_options(const json_t *call, struct error *err)
+{
+    const char *timeout = get_text(call, "timeout");
+    char *end;
+    const double timeout_s = strtod(timeout, &end);
+
+    if (timeout[0] && (*end || !(timeout_s > 0 && timeout_s < 1e9))) {
+        fail(err, "--timeout takes a number of seconds, not \"%s\"", timeout);
+        return NULL;
+    }
+    return json_pack("{ss ss sf}", "backend", get_text(call, "backend"), "device", get_text(call, "device"),
+                     "timeout_s", timeout_s);
+}
+
+bool batch_open(struct batch *batch, const json_t *call, struct error *err)
+{
+    *batch = (struct batch){ .csv_path = get_text(call, "csv"), .rows = json_array() };
+    batch->table.stream = streams_csv(batch) ? stderr : stdout;
+    if (batch->csv_path[0] && !streams_csv(batch) && !file_can_write(batch->csv_path, err))
+        return false;
+
+    json_t *options = engine_options(call, err);
+    batch->session = options ? session_open(options, on_event, batch, err) : NULL;
+    json_decref(options);
+    return batch->session != NULL;
+}
+
+bool batch_call(struct batch *batch, const char *function, const json_t *argument, const char *path,
+                struct error *err)
+{
+    struct array *bytes = NULL;
+    json_t *result =
+        session_call(batch->session, "scripts.api.commands", function, argument, path ? &bytes : NULL, err);
+    const bool went_well = result && (!bytes || file_write(path, bytes->data, array_bytes(bytes), err));
+
+    array_release(bytes);
+    json_decref(result);
+    return went_well;
+}
+
+enum exit_status batch_close(struct batch *batch, bool went_well, struct error *err)
+{
+    enum exit_status status = !went_well ? refuse(err) : batch->has_failure ? EXIT_FAILED : EXIT_WELL;
+    const bool has_rows = json_array_size(batch->rows) > 0;
+
+    /* The rows that came before a mistake are still worth having. */
+    if (batch->csv_path[0] && !streams_csv(batch) && (went_well || has_rows) &&
+        !csv_save(batch->csv_path, measurement_columns, batch->rows, err))
+        status = refuse(err);
+    if (streams_csv(batch) && went_well && !has_rows)
+        csv_put_header(stdout, measurement_columns);
+    session_close(batch->session);
+    json_decref(batch->rows);
+    row_table_close(&batch->table);
+    return status;
+}

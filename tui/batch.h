@@ -1,0 +1,38 @@
+/* batch.h - a session with no interface: rows go to a table on standard output, or to CSV, as they arrive. */
+#ifndef WARPLAB_BATCH_H
+#define WARPLAB_BATCH_H
+#include "scripts/session.h"
+#include "tui/command.h"
+#include "tui/row_table.h"
+
+/* The options that batch_open() reads, for a command's table. */
+#define BATCH_OPTIONS                                                                                        \
+    { .name = "backend",                                                                                     \
+      .value = "auto|gpu|sim",                                                                               \
+      .help = "Where kernels run; auto takes the GPU if there is one" },                                     \
+        { .name = "device",                                                                                  \
+          .value = "PROFILE",                                                                                \
+          .help = "The card to simulate, with overrides: h100,sm_count=66" },                                \
+        { .name = "timeout", .value = "SECONDS", .help = "How long one kernel may run on a GPU (20)" },      \
+    {                                                                                                        \
+        .name = "csv", .value = "FILE|-", .help = "Write the measurements as CSV; - is standard output"      \
+    }
+
+struct batch {
+    struct session *session;
+    struct row_table table;
+    const char *csv_path;
+    json_t *rows;
+    bool has_failure;
+};
+
+/* Close the batch even if this fails. */
+bool batch_open(struct batch *batch, const json_t *call, struct error *err);
+
+/* Calls a function of scripts/api/commands.lua. If it gives bytes, they are written to `path`. */
+bool batch_call(struct batch *batch, const char *function, const json_t *argument, const char *path,
+                struct error *err);
+
+/* Writes the CSV, reports *err unless `went_well`, and gives the command's exit status. */
+enum exit_status batch_close(struct batch *batch, bool went_well, struct error *err);
+#endif

@@ -1,0 +1,74 @@
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "base/kit.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "tui/command.h"
+
+#define LIST_COMMAND(name) &name##_command,
+static const struct command *const commands[] = { COMMANDS(LIST_COMMAND) };
+
+static bool asks_for_help(char **arguments)
+{
+    for (; *arguments; arguments++)
+        if (text_equal(*arguments, "--help") || text_equal(*arguments, "-h"))
+            return true;
+    return false;
+}
+
+static enum exit_status print_help(void)
+{
+    printf("warplab " KIT_VERSION ": learn GPU performance, with or without a GPU.\n"
+           "With no command it opens the course. Each command has its own --help.\n\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (commands[i]->help)
+            printf("  %-9s %s\n", commands[i]->name, commands[i]->help);
+    return EXIT_WELL;
+}
+
+static enum exit_status run(const struct command *command, char **arguments)
+{
+    struct error err;
+
+    if (asks_for_help(arguments)) {
+        command_print_help(command);
+        return EXIT_WELL;
+    }
+    json_t *call = command_parse(command, arguments, &err);
+    const enum exit_status status = call ? command->run(call) : refuse(&err);
+    json_decref(call);
+    return status;
+}
+
+static enum exit_status dispatch(char **arguments)
+{
+    const bool is_named = arguments[0] && arguments[0][0] != '-';
+    const char *name = is_named ? arguments[0] : "course";
+    struct error err;
+
+    if (text_equal(name, "help") || (!is_named && asks_for_help(arguments)))
+        return print_help();
+    if (arguments[0] && text_equal(arguments[0], "--version")) {
+        puts("warplab " KIT_VERSION);
+        return EXIT_WELL;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (text_equal(commands[i]->name, name))
+            return run(commands[i], arguments + is_named);
+    fail(&err, "there is no command \"%s\"; `warplab --help` lists them", name);
+    return refuse(&err);
+}
+
+int main(int count, char **arguments)
+{
+    struct error err;
+
+    signal(SIGPIPE, SIG_IGN);
+    const enum exit_status status = dispatch(arguments + MIN(count, 1));
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return (int)status;
+    fail(&err, "cannot write to standard output: %s", strerror(errno));
+    return (int)refuse(&err);
+}
