@@ -1,0 +1,124 @@
+#include "tests/support/support.h"
+
+#include <ftw.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/kit.h"
+#include "base/table.h"
+
+static struct arena kept;
+static json_t *kept_json;
+static char folder[64];
+
+void *keep(void *memory) { return arena_adopt(&kept, memory); }
+
+json_t *keep_json(json_t *value)
+{
+    json_array_append_new(kept_json, value);
+    return value;
+}
+
+int support_enter(void **state)
+{
+    (void)state;
+    signal(SIGPIPE, SIG_IGN);
+    kept_json = json_array();
+    snprintf(folder, sizeof folder, "/tmp/warplab-test-XXXXXX");
+    return mkdtemp(folder) && folder_create(keep(text_format("%s/here", folder)), &(struct error){ 0 })
+               ? chdir(keep(text_format("%s/here", folder)))
+               : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+int support_leave(void **state)
+{
+    (void)state;
+    arena_free(&kept);
+    json_decref(kept_json);
+    return chdir("/") || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *get_file(const char *path)
+{
+    struct error err;
+    size_t size;
+    char *bytes = file_read(path, DATA_FILE_LIMIT, &size, &err);
+
+    if (!bytes)
+        fail_msg("%s", err.message);
+    return keep(bytes);
+}
+
+void put_file(const char *path, const char *text)
+{
+    struct error err;
+
+    if (!folder_create(keep(path_folder(path)), &err) || !file_write(path, text, strlen(text), &err))
+        fail_msg("%s", err.message);
+}
+
+struct ran shell(const char *format, ...)
+{
+    char *command;
+    va_list arguments;
+
+    va_start(arguments, format);
+    assert_true(vasprintf(&command, format, arguments) >= 0);
+    va_end(arguments);
+    const int status = system(keep(
+        text_format("export KIT='%s' PATH='%s':\"$PATH\"; (%s\n) </dev/null >%s/out 2>%s/err", kit_folder(),
+                    (char *)keep(path_folder(kit_program())), (char *)keep(command), folder, folder)));
+    const struct ran ran = { .status = WEXITSTATUS(status),
+                             .out = get_file(keep(text_format("%s/out", folder))),
+                             .err = get_file(keep(text_format("%s/err", folder))) };
+    if (strstr(ran.err, "Sanitizer") || strstr(ran.err, "runtime error:"))
+        fail_msg("%s\n%s", command, ran.err);
+    return ran;
+}
+
+json_t *csv_rows(const char *text)
+{
+    const char *path = keep(text_format("%s/rows.csv", folder));
+    json_t *rows = keep_json(json_array());
+    struct error err;
+
+    put_file(path, text);
+    struct table *table =
+        table_read(path, (const char *[]){ keep(strndup(text, strcspn(text, ",\r\n"))), NULL }, &err);
+    if (!table)
+        fail_msg("%s", err.message);
+    for (size_t row = 1; row < table->row_count; row++) {
+        json_array_append_new(rows, json_object());
+        for (int column = 0; column < (int)table->rows[0].cell_count; column++)
+            set_text(json_array_get(rows, row - 1), table_cell(table, 0, column),
+                     table_cell(table, row, column));
+    }
+    table_free(table);
+    return rows;
+}
+
+const char *cell(const json_t *rows, size_t row, const char *column)
+{
+    const char *text = json_string_value(json_object_get(json_array_get(rows, row), column));
+
+    if (!text)
+        fail_msg("the CSV has no row %zu with a column %s", row, column);
+    return text;
+}
+
+void assert_contains_at(const char *text, const char *part, const char *file, int line)
+{
+    if (strstr(text, part))
+        return;
+    print_error("expected \"%s\" in:\n%s\n", part, text);
+    _fail(file, line);
+}

@@ -1,0 +1,50 @@
+/* support.h - what the C tests share. Each test runs in an empty folder of its own. */
+#ifndef WARPLAB_TEST_SUPPORT_H
+#define WARPLAB_TEST_SUPPORT_H
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#undef fail /* The kit has a fail() of its own. */
+#undef fail_msg
+#define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__), abort())
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
+#define CASE(name) cmocka_unit_test_setup_teardown(name, support_enter, support_leave)
+#define RUN_TESTS(...)                                                                                       \
+    int main(void)                                                                                           \
+    {                                                                                                        \
+        const struct CMUnitTest tests[] = { __VA_ARGS__ };                                                   \
+        return cmocka_run_group_tests_name(__FILE__, tests, NULL, NULL);                                     \
+    }
+int support_enter(void **state);
+int support_leave(void **state);
+
+/* Everything below lasts until the test ends. */
+void *keep(void *memory);
+json_t *keep_json(json_t *value);
+
+struct ran {
+    int status;
+    const char *out, *err;
+};
+
+/* A shell command, in which `warplab` is the program under test and $KIT is the checkout. */
+struct ran shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+void put_file(const char *path, const char *text); /* Makes its folder too. */
+const char *get_file(const char *path);
+
+json_t *csv_rows(const char *text); /* A list of objects whose values are all text. */
+const char *cell(const json_t *rows, size_t row, const char *column);
+
+#define assert_contains(text, part) assert_contains_at(text, part, __FILE__, __LINE__)
+void assert_contains_at(const char *text, const char *part, const char *file, int line);
+#endif

@@ -1,0 +1,31 @@
+# tests/test_NAME.c is a cmocka program, run by `make check-NAME`.
+# tests/lua/NAME.lua runs on the simulator with `make check-lua-NAME`, and on a GPU with tests/gpu/*.lua.
+
+C_TESTS := $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c))
+LUA_TESTS := $(patsubst tests/lua/%.lua,%,$(wildcard tests/lua/*.lua))
+SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+TEST_ENVIRONMENT := XDG_CACHE_HOME=$(CURDIR)/build/cache ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+
+.PHONY: check check-c check-sanitized test-gpu
+.SECONDARY:
+check: check-c $(LUA_TESTS:%=check-lua-%)
+check-c: $(C_TESTS:%=check-%)
+
+check-sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' check-c
+
+check-lua-%: $(BUILD)/warplab
+	$(TEST_ENVIRONMENT) tests/support/run_lua.sh $< sim tests/lua/$*.lua
+
+check-%: $(BUILD)/test_% $(BUILD)/warplab
+	$(TEST_ENVIRONMENT) $<
+
+$(BUILD)/test_%: $(BUILD)/tests/test_%.o $(SUPPORT_OBJECTS) $(KIT_OBJECTS)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+# On a host that cannot build, name a program built elsewhere: make test-gpu WARPLAB=path/to/warplab
+test-gpu: $(if $(WARPLAB),,$(BUILD)/warplab)
+	tests/support/run_lua.sh $(or $(WARPLAB),$<) gpu $(wildcard tests/gpu/*.lua tests/lua/*.lua)
+
+-include $(wildcard $(BUILD)/tests/*.d $(BUILD)/tests/support/*.d)
