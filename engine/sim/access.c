@@ -116,6 +116,16 @@ static void move(struct warp *warp, const struct instruction *instruction, uint3
         warp_write(warp, operands[part], lane, widen(old, instruction->type));
 }
 
+static void observe(const struct warp *warp, const struct instruction *instruction,
+                    struct observed_access access)
+{
+    access.block = warp->block;
+    access.warp = (int)(warp->first_thread / WARP_SIZE);
+    access.site = (size_t)(instruction - warp->program->instructions);
+    if (warp->batch->observe && access.lanes && access.space != PTX_PARAM)
+        warp->batch->observe(warp->batch->context, &access);
+}
+
 bool warp_access(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
     const int parts = HAS(instruction, v4) ? 4 : HAS(instruction, v2) ? 2 : 1;
@@ -138,8 +148,17 @@ bool warp_access(struct warp *warp, const struct instruction *instruction, uint3
         for (int part = 0; part < parts; part++)
             move(warp, instruction, lane, bytes + (size_t)part * size, part);
     }
-    if (region)
-        count(warp->counters, instruction->opcode, region->space, addresses, lanes, width);
+    if (!region)
+        return true;
+    count(warp->counters, instruction->opcode, region->space, addresses, lanes, width);
+    observe(warp, instruction,
+            (struct observed_access){ .kind = instruction->opcode == OP_ld   ? ACCESS_LOAD
+                                              : instruction->opcode == OP_st ? ACCESS_STORE
+                                                                             : ACCESS_ATOMIC,
+                                      .space = region->space,
+                                      .lanes = lanes,
+                                      .addresses = addresses,
+                                      .width = width });
     return true;
 }
 
@@ -154,6 +173,11 @@ static int64_t coordinate(const struct warp *warp, const struct instruction *tex
 
 bool warp_fetch_texture(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
+    uint64_t addresses[WARP_SIZE];
+    struct observed_access access = {
+        .kind = ACCESS_TEXTURE, .space = PTX_GLOBAL, .lanes = lanes, .addresses = addresses
+    };
+
     FOR_EACH_LANE (lane, lanes) {
         int64_t offset;
         const struct region *region =
@@ -169,6 +193,8 @@ bool warp_fetch_texture(struct warp *warp, const struct instruction *instruction
         if (HAS(instruction, 2d) && buffer->space == BUFFER_TEXTURE)
             texel = MIN(MAX(coordinate(warp, instruction, 1, lane), 0), texels / width - 1) * width +
                     MIN(MAX(texel, 0), width - 1);
+        access.width = size * (size_t)buffer->components;
+        addresses[lane] = regions_address(warp->regions, region) + (uint64_t)texel * access.width;
         for (int part = 0; part < 4; part++) {
             uint64_t value = 0;
             if (part < buffer->components && texel >= 0 && texel < texels)
@@ -176,6 +202,7 @@ bool warp_fetch_texture(struct warp *warp, const struct instruction *instruction
             warp_write(warp, instruction->operands[part], lane, value);
         }
     }
+    observe(warp, instruction, access);
     warp->counters->texture_requests += lanes != 0;
     return true;
 }

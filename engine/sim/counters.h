@@ -6,6 +6,7 @@
 #define COUNTERS(X)                                                                                          \
     X(warp_instructions)                                                                                     \
     X(thread_instructions)                                                                                   \
+    X(branches)                                                                                              \
     X(divergent_branches)                                                                                    \
     X(global_load_requests)                                                                                  \
     X(global_load_sectors)                                                                                   \
@@ -13,8 +14,12 @@
     X(global_store_sectors)                                                                                  \
     X(shared_requests)                                                                                       \
     X(shared_bank_conflicts)                                                                                 \
+    X(local_requests)                                                                                        \
+    X(constant_requests)                                                                                     \
+    X(constant_replays)                                                                                      \
     X(texture_requests)                                                                                      \
     X(atomics)                                                                                               \
+    X(atomic_conflicts)                                                                                      \
     X(barriers)                                                                                              \
     X(flops)
 

@@ -9,6 +9,11 @@ enum { STEPS_PER_BLOCK_LIMIT = 50000000, STEPS_PER_REPORT = 1 << 16 };
 struct machine {
     struct task *task;
     struct regions regions; /* The plan's buffers come first, in order. */
+    size_t lasting_regions;
+    const struct step *launch;
+    struct program program;
+    struct site *sites;
+    struct counters total;
 };
 
 static bool out_of_memory(struct machine *machine)
@@ -64,6 +69,8 @@ void machine_close(struct machine *machine)
 {
     if (!machine)
         return;
+    if (machine->sites)
+        machine_end(machine);
     regions_drop_from(&machine->regions, 0);
     free(machine->regions.items);
     free(machine);
@@ -142,6 +149,7 @@ static void start_warp(struct warp *warp, const struct step *launch, int64_t blo
 {
     const int64_t lanes = MIN(extent_volume(launch->block) - (int64_t)warp->first_thread, WARP_SIZE);
 
+    warp->block = block;
     warp->waiting = UINT32_MAX >> (WARP_SIZE - lanes);
     FOR_EACH_LANE (lane, warp->waiting) {
         warp->next[lane] = 0;
@@ -151,19 +159,17 @@ static void start_warp(struct warp *warp, const struct step *launch, int64_t blo
 }
 
 /* Each round runs every warp up to its next barrier. */
-static bool run_block(struct task *task, struct warp *warps, size_t warp_count, double done)
+static bool run_block(struct task *task, struct warp *warps, size_t warp_count, double done, uint64_t *steps)
 {
-    uint64_t steps = 0;
-
     for (bool is_running = true; is_running;) {
         is_running = false;
         for (struct warp *warp = warps; warp < warps + warp_count; warp++) {
             warp->running = warp->waiting;
             warp->waiting = 0;
             while (warp->running) {
-                if (steps++ % STEPS_PER_REPORT == 0)
+                if ((*steps)++ % STEPS_PER_REPORT == 0)
                     task_report_progress(task, done);
-                if (steps > STEPS_PER_BLOCK_LIMIT)
+                if (*steps > STEPS_PER_BLOCK_LIMIT)
                     return outcome_fail(task->outcome, STATUS_TIMEOUT,
                                         "a block never ended; look for an endless loop");
                 if (!warp_step(warp))
@@ -175,32 +181,63 @@ static bool run_block(struct task *task, struct warp *warps, size_t warp_count, 
     return true;
 }
 
-bool machine_launch(struct machine *machine, const struct step *launch, int64_t first, int64_t stride,
-                    struct counters *counters)
+bool machine_begin(struct machine *machine, const struct step *launch)
 {
-    const size_t lasting_regions = machine->regions.count;
+    machine->launch = launch;
+    machine->lasting_regions = machine->regions.count;
+    if (!add_launch_memory(machine, launch))
+        return false;
+    machine->program = program_decode(launch->kernel->function, &machine->regions);
+    machine->sites = allocate(machine->program.instruction_count, sizeof *machine->sites);
+    for (size_t i = 0; i < machine->program.instruction_count; i++)
+        machine->sites[i].source = machine->program.instructions[i].source;
+    return true;
+}
+
+bool machine_run(struct machine *machine, const struct batch *batch)
+{
+    const struct step *launch = machine->launch;
     const size_t warp_count = (size_t)DIVIDE_UP(extent_volume(launch->block), WARP_SIZE);
-    const int64_t block_count = extent_volume(launch->grid);
-    bool is_well = add_launch_memory(machine, launch);
-    struct program program = program_decode(launch->kernel->function, &machine->regions);
     struct warp *warps = allocate(warp_count, sizeof *warps);
+    bool is_well = true;
 
     for (size_t i = 0; i < warp_count; i++)
-        warps[i] = (struct warp){ .program = &program,
-                                  .regions = &machine->regions,
-                                  .counters = counters,
-                                  .outcome = machine->task->outcome,
-                                  .first_thread = i * WARP_SIZE,
-                                  .registers = allocate(program.register_count, sizeof *warps->registers) };
-    for (int64_t block = first; is_well && block < block_count; block += stride) {
+        warps[i] =
+            (struct warp){ .program = &machine->program,
+                           .regions = &machine->regions,
+                           .sites = machine->sites,
+                           .batch = batch,
+                           .outcome = machine->task->outcome,
+                           .first_thread = i * WARP_SIZE,
+                           .registers = allocate(machine->program.register_count, sizeof *warps->registers) };
+    for (int64_t n = 0; is_well && n < batch->count; n++) {
+        uint64_t steps = 0;
         for (size_t i = 0; i < warp_count; i++)
-            start_warp(&warps[i], launch, block);
-        is_well = run_block(machine->task, warps, warp_count, (double)block / (double)block_count);
+            start_warp(&warps[i], launch, batch->blocks ? batch->blocks[n] : batch->first + n);
+        is_well = run_block(machine->task, warps, warp_count, (double)n / (double)batch->count, &steps);
+        if (batch->work)
+            batch->work[n] = steps;
     }
     for (size_t i = 0; i < warp_count; i++)
         free(warps[i].registers);
     free(warps);
-    program_free(&program);
-    regions_drop_from(&machine->regions, lasting_regions);
     return is_well;
 }
+
+struct site *machine_sites(struct machine *machine, size_t *count)
+{
+    *count = machine->program.instruction_count - 1;
+    return machine->sites;
+}
+
+void machine_end(struct machine *machine)
+{
+    for (size_t i = 0; i < machine->program.instruction_count; i++)
+        counters_add(&machine->total, &machine->sites[i].counters, 1);
+    free(machine->sites);
+    program_free(&machine->program);
+    machine->sites = NULL;
+    regions_drop_from(&machine->regions, machine->lasting_regions);
+}
+
+void machine_report(struct machine *machine) { counters_report(&machine->total, machine->task->outcome); }

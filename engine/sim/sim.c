@@ -9,7 +9,6 @@ enum { FULL_RUN_INSTRUCTIONS = 20000000, SAMPLE_INSTRUCTIONS = 2000000 };
 struct simulation {
     struct task *task;
     struct machine *machine;
-    struct counters counters;
     struct launch_time longest;
     bool is_sampled;
 };
@@ -17,21 +16,29 @@ struct simulation {
 /* The first block shows what the rest would cost. */
 static bool run_launch(struct simulation *simulation, const struct step *launch, double *ms)
 {
-    const int64_t others = extent_volume(launch->grid) - 1;
-    struct counters counters = { 0 }, rest = { 0 };
-    int64_t stride = 1;
+    struct machine *machine = simulation->machine;
+    const int64_t blocks = extent_volume(launch->grid);
+    struct counters counters = { 0 };
+    int64_t stride = 1, simulated = 1;
+    uint64_t work;
+    size_t site_count;
 
-    if (!machine_launch(simulation->machine, launch, 0, others + 1, &counters))
+    if (!machine_begin(machine, launch) ||
+        !machine_run(machine, &(struct batch){ .count = 1, .work = &work }))
         return false;
-    const double expected = (double)counters.warp_instructions * (double)others;
+    const double expected = (double)work * (double)blocks;
     if (get_flag(simulation->task->options, "sample") && expected > FULL_RUN_INSTRUCTIONS)
-        stride = MIN((int64_t)(expected / SAMPLE_INSTRUCTIONS) | 1, others);
-    if (!machine_launch(simulation->machine, launch, stride, stride, &rest))
-        return false;
-    const int64_t simulated = others / stride;
-    counters_add(&counters, &rest, simulated ? (double)others / (double)simulated : 1);
-    counters_add(&simulation->counters, &counters, 1);
-    simulation->is_sampled |= stride > 1;
+        stride = (int64_t)(expected / SAMPLE_INSTRUCTIONS) | 1;
+    for (int64_t block = stride; block < blocks; block += stride, simulated++)
+        if (!machine_run(machine, &(struct batch){ .first = block, .count = 1 }))
+            return false;
+    struct site *sites = machine_sites(machine, &site_count);
+    for (struct site *site = sites; site < sites + site_count; site++) {
+        counters_add(&site->counters, &site->counters, (double)blocks / (double)simulated - 1);
+        counters_add(&counters, &site->counters, 1);
+    }
+    machine_end(machine);
+    simulation->is_sampled |= simulated < blocks;
 
     const struct launch_time time = model_launch(&simulation->task->device, launch, &counters);
     if (time.ms > simulation->longest.ms)
@@ -62,7 +69,7 @@ static void report(const struct simulation *simulation, const double *span_ms, d
 {
     json_t *outcome = simulation->task->outcome;
 
-    counters_report(&simulation->counters, outcome);
+    machine_report(simulation->machine);
     for (int kind = 0; kind < SPAN_WAIT; kind++)
         set_number(outcome, span_columns[kind], span_ms[kind]);
     set_number(outcome, "total_ms", total_ms);

@@ -110,6 +110,7 @@ bool warp_step(struct warp *warp)
         lanes |= (uint32_t)((warp_read(warp, instruction->guard, lane) & 1) != instruction->guard_is_negated)
                  << lane;
     }
+    warp->counters = &warp->sites[position].counters;
     warp->counters->warp_instructions++;
     warp->counters->thread_instructions += (uint64_t)__builtin_popcount(present);
     return execute(warp, instruction, present, lanes) ||

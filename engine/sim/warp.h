@@ -4,7 +4,7 @@
 #define WARPLAB_WARP_H
 #include "engine/device.h"
 #include "engine/outcome.h"
-#include "engine/sim/counters.h"
+#include "engine/sim/machine.h"
 #include "engine/sim/program.h"
 
 #define FOR_EACH_LANE(lane, mask)                                                                            \
@@ -14,7 +14,10 @@
 struct warp {
     const struct program *program;
     const struct regions *regions;
+    struct site *sites;
     struct counters *counters;
+    const struct batch *batch;
+    int64_t block;
     json_t *outcome;
     size_t first_thread;
     uint64_t (*registers)[WARP_SIZE];
