@@ -43,6 +43,17 @@ void mismatch_compare_row(struct mismatch *mismatch, size_t row, const float *fo
     mismatch->checked += mismatch->columns;
 }
 
+void mismatch_note(struct mismatch *mismatch, struct difference entry, bool is_right)
+{
+    const size_t row = entry.row * MIN(mismatch->rows, MAP_ROWS) / mismatch->rows;
+    const size_t column = entry.column * MIN(mismatch->columns, MAP_COLUMNS) / mismatch->columns;
+
+    mismatch->map[row][column] |= is_right ? HAS_RIGHT : HAS_WRONG;
+    mismatch->checked++;
+    if (!is_right)
+        keep(mismatch, entry);
+}
+
 static json_t *draw_map(const struct mismatch *mismatch)
 {
     json_t *map = json_array();
@@ -58,11 +69,15 @@ static json_t *draw_map(const struct mismatch *mismatch)
 
 static json_t *describe(const struct mismatch *mismatch, const struct difference *difference)
 {
+    char row[32] = "";
+
+    if (mismatch->rows > 1)
+        snprintf(row, sizeof row, "[%zu]", difference->row);
     if (isnan(difference->found))
-        return json_sprintf("%s[%zu][%zu] is NaN or was never written, and should be %.7g", mismatch->name,
-                            difference->row, difference->column, difference->expected);
-    return json_sprintf("%s[%zu][%zu] is %.7g and should be %.7g", mismatch->name, difference->row,
-                        difference->column, difference->found, difference->expected);
+        return json_sprintf("%s%s[%zu] is NaN or was never written, and should be %.9g", mismatch->name, row,
+                            difference->column, difference->expected);
+    return json_sprintf("%s%s[%zu] is %.9g and should be %.9g", mismatch->name, row, difference->column,
+                        difference->found, difference->expected);
 }
 
 json_t *mismatch_verdict(const struct mismatch *mismatch)

@@ -21,6 +21,8 @@ struct mismatch {
 void mismatch_compare_row(struct mismatch *mismatch, size_t row, const float *found, const double *expected,
                           const double *tolerance);
 
+void mismatch_note(struct mismatch *mismatch, struct difference entry, bool is_right); /* One entry. */
+
 /* The verdict that a family's check returns (scripts/api/types.lua). The caller owns it. */
 json_t *mismatch_verdict(const struct mismatch *mismatch);
 #endif

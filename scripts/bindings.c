@@ -9,6 +9,7 @@
 #include "base/lua_json.h"
 #include "base/sandbox.h"
 #include "datasets/random.h"
+#include "kernels/compare.h"
 
 static struct host *host_of(lua_State *lua) { return *(struct host **)lua_getextraspace(lua); }
 
@@ -163,6 +164,22 @@ static int read_raw(lua_State *lua)
     return 1;
 }
 
+static int compare(lua_State *lua)
+{
+    const struct comparison comparison = {
+        .name = luaL_checkstring(lua, 1),
+        .found = lua_check_array(lua, 2),
+        .expected = lua_check_array(lua, 3),
+        .tolerance = luaL_checknumber(lua, 4),
+        .columns = (size_t)MIN(MAX(luaL_checkinteger(lua, 5), 1), (lua_Integer)ARRAY_BYTE_LIMIT),
+    };
+
+    if (comparison.expected->count != 1 && comparison.expected->count != comparison.found->count)
+        return luaL_error(lua, "%s has %I elements and is compared with %I", comparison.name,
+                          (lua_Integer)comparison.found->count, (lua_Integer)comparison.expected->count);
+    return lua_push_json_new(lua, compare_arrays(&comparison));
+}
+
 static int list_folder(lua_State *lua)
 {
     char **names = folder_names(luaL_checkstring(lua, 1));
@@ -191,10 +208,19 @@ static int now_ms(lua_State *lua)
 static int open_host(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
-        { "emit", emit },           { "backend", backend },   { "gpu", gpu },
-        { "run_plan", run_plan },   { "zeros", zeros },       { "iota", iota },
-        { "random", random_array }, { "read_raw", read_raw }, { "list_folder", list_folder },
-        { "exists", exists },       { "now_ms", now_ms },     { NULL, NULL },
+        { "emit", emit },
+        { "backend", backend },
+        { "gpu", gpu },
+        { "run_plan", run_plan },
+        { "zeros", zeros },
+        { "iota", iota },
+        { "random", random_array },
+        { "read_raw", read_raw },
+        { "compare", compare },
+        { "list_folder", list_folder },
+        { "exists", exists },
+        { "now_ms", now_ms },
+        { NULL, NULL },
     };
 
     luaL_newlib(lua, functions);

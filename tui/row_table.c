@@ -38,6 +38,14 @@ static void put_time(FILE *stream, const json_t *row, const char *column)
         fprintf(stream, " %9s", "-");
 }
 
+/* Where copies overlap or allocation counts, the total is not the sum of the columns. */
+static void put_transfer(FILE *stream, const json_t *row)
+{
+    if (json_object_get(row, "total_ms") && get_text(row, "transfer")[0] &&
+        !text_equal(get_text(row, "transfer"), "pageable"))
+        fprintf(stream, "    %s: %.4g ms in all\n", get_text(row, "transfer"), get_number(row, "total_ms"));
+}
+
 void row_table_add(struct row_table *table, const json_t *row)
 {
     static const char *const times[] = { "kernel_ms", "h2d_ms", "d2h_ms", "cpu_ms", NULL };
@@ -56,6 +64,7 @@ void row_table_add(struct row_table *table, const json_t *row)
         fprintf(table->stream, " (%d, spread %.1f%%)", (int)get_integer(row, "samples"),
                 100 * get_number(row, "kernel_spread"));
     fputc('\n', table->stream);
+    put_transfer(table->stream, row);
     put(table->stream, "    ", get_text(row, "result"));
     if (outcome_status(row) != STATUS_UNCHECKED)
         put(table->stream, "    ", get_text(row, "message"));

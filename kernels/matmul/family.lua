@@ -9,6 +9,7 @@ local native = require("kernels.matmul.native")
 ---@field b warplab.Array
 ---@field seed integer
 
+local TALLEST_GRID = 65535
 local ANY_BLOCKS = { "8x8", "16x8", "32x8", "8x16", "16x16", "32x16", "8x32", "16x32", "32x32" }
 
 ---@param request warplab.Request
@@ -37,6 +38,28 @@ local function matrices(plan, problem)
     return plan:output("c", "f32", problem.m * problem.n), plan:input("a", problem.a), plan:input("b", problem.b)
 end
 
+---Calls `launch` with the arguments for each band of rows. There is one band, unless the run overlaps copies
+---with kernels or the rows need more blocks than a grid can be tall.
+---@param plan warplab.Plan
+---@param problem matmul.Problem
+---@param tile_rows integer
+---@param launch fun(c: warplab.Buffer, a: warplab.Buffer, b: warplab.Buffer, m: integer)
+local function in_bands(plan, problem, tile_rows, launch)
+    local c, a, b = matrices(plan, problem)
+    local n, k, tallest = problem.n, problem.k, TALLEST_GRID // 4 * 4 * tile_rows
+
+    plan:bands({
+        rows = problem.m,
+        multiple = 4 * tile_rows, -- Keeps each band aligned for float4.
+        inputs = { { a, row = k } },
+        outputs = { { c, row = n } },
+    }, function(first, count)
+        for top = first, first + count - 1, tallest do
+            launch(c:at(top * n), a:at(top * k), b, math.min(tallest, first + count - top))
+        end
+    end)
+end
+
 ---The plan of a kernel whose threads each make `patch` x `patch` entries of c.
 ---@param plan warplab.Plan
 ---@param problem matmul.Problem
@@ -44,10 +67,10 @@ end
 ---@param kernel string
 ---@param patch integer
 local function launch_patches(plan, problem, block, kernel, patch)
-    local grid = { warplab.cover(problem.n, block.x * patch), warplab.cover(problem.m, block.y * patch) }
-    local c, a, b = matrices(plan, problem)
-
-    plan:launch(kernel, { grid = grid, block = block }, c, a, b, problem.m, problem.n, problem.k)
+    in_bands(plan, problem, block.y * patch, function(c, a, b, m)
+        local grid = { warplab.cover(problem.n, block.x * patch), warplab.cover(m, block.y * patch) }
+        plan:launch(kernel, { grid = grid, block = block }, c, a, b, m, problem.n, problem.k)
+    end)
 end
 
 ---@type warplab.Stage[]
@@ -59,9 +82,10 @@ local stages = {
         blocks = ANY_BLOCKS,
         ---@param problem matmul.Problem
         plan = function(plan, problem, block)
-            local grid = { warplab.cover(problem.m, block.x), warplab.cover(problem.n, block.y) }
-            local c, a, b = matrices(plan, problem)
-            plan:launch("matmul_naive", { grid = grid, block = block }, c, a, b, problem.m, problem.n, problem.k)
+            in_bands(plan, problem, block.x, function(c, a, b, m)
+                local grid = { warplab.cover(m, block.x), warplab.cover(problem.n, block.y) }
+                plan:launch("matmul_naive", { grid = grid, block = block }, c, a, b, m, problem.n, problem.k)
+            end)
         end,
     },
     {

@@ -46,6 +46,7 @@ function commands.run_family(call)
         stages = split(call.stage) or (call.output and "best" or "all"),
         sizes = split(call.size),
         blocks = call.block == "all" and "all" or split(call.block),
+        transfers = split(call.transfer),
         input = call.input,
         set = settings(call.set),
         source = call.source,

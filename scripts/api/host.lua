@@ -47,6 +47,14 @@ function host.random(type, count, seed, low, high) end
 ---@return warplab.Array
 function host.read_raw(type, path) end
 
+---@param name string
+---@param found warplab.Array
+---@param expected warplab.Array
+---@param tolerance number
+---@param columns integer
+---@return warplab.Verdict
+function host.compare(name, found, expected, tolerance, columns) end
+
 ---@param path string
 ---@return string[] names Sorted.
 function host.list_folder(path) end

@@ -1,6 +1,7 @@
 -- A launch plan: the host code of a run, written once for both back ends. engine/plan.c reads the result.
 local host = require("scripts.api.host")
 local mistakes = require("scripts.api.mistakes")
+local transfers = require("scripts.api.transfers")
 
 ---Memory on the device. Pass it to a launch as it is, or through `at` or `texture`.
 ---@class warplab.Buffer
@@ -41,20 +42,23 @@ end
 ---@field manual? boolean The plan copies it with `upload` or `download`, rather than whole.
 
 ---@class warplab.Plan
----@field pinned? boolean Copy from and to page-locked host memory.
----@field reallocate? boolean Count the time to allocate the buffers.
----@field package source? string
----@field package header_folder? string
----@field package defines table<string, string|number>
----@field package buffers table[]
----@field package steps table[]
----@field package inputs (warplab.Array|false)[]
----@field package results warplab.Buffer[]
+---@field pinned? boolean Use page-locked host memory whatever the run asks for.
+---@field transfer warplab.Transfer
+---@field stream? integer Where steps go unless they name a stream.
+---@field source? string
+---@field header_folder? string
+---@field defines table<string, string|number>
+---@field buffers table[]
+---@field steps table[]
+---@field inputs (warplab.Array|false)[]
+---@field results warplab.Buffer[]
+---@field is_banded? boolean
 local Plan = {}
 Plan.__index = Plan
 
 local RANGE_FIELDS = { first = "number?", count = "number?", stream = "number?" }
 local BUFFER_FIELDS = { writable = "boolean?", components = "number?", manual = "boolean?" }
+local BANDS_FIELDS = { rows = "number", multiple = "number?", inputs = "table?", outputs = "table?" }
 local LAUNCH_FIELDS = {
     grid = "number|table", block = "number|table", shared = "number?", stream = "number?", main = "boolean?",
 }
@@ -65,7 +69,7 @@ local LAUNCH_FIELDS = {
 function Plan.new(source, header_folder)
     return setmetatable({
         source = source, header_folder = header_folder,
-        defines = {}, buffers = {}, steps = {}, inputs = {}, results = {},
+        transfer = {}, defines = {}, buffers = {}, steps = {}, inputs = {}, results = {},
     }, Plan)
 end
 
@@ -149,9 +153,15 @@ end
 function Plan:output(name, type, count, options)
     local buffer = self:scratch(name, type, count, options)
     if not (options and options.manual) then
-        table.insert(self.results, buffer)
+        self:collect(buffer)
     end
     return buffer
+end
+
+---Copies a buffer back at the end, as for an input that the kernels change in place.
+---@param buffer warplab.Buffer
+function Plan:collect(buffer)
+    table.insert(self.results, buffer)
 end
 
 ---@param plan warplab.Plan
@@ -164,7 +174,7 @@ local function add_range(plan, kind, buffer, range, byte)
     mistakes.check_fields("a range", range, RANGE_FIELDS)
     local first = range.first or 0
     table.insert(plan.steps, { kind = kind, buffer = buffer.buffer, first = first,
-        count = range.count or buffer.count - first, stream = range.stream, byte = byte })
+        count = range.count or buffer.count - first, stream = range.stream or plan.stream, byte = byte })
 end
 
 ---@param buffer warplab.Buffer
@@ -228,14 +238,30 @@ end
 function Plan:launch(kernel, launch, ...)
     mistakes.check_fields("a launch", launch, LAUNCH_FIELDS)
     table.insert(self.steps, { kind = "launch", name = kernel, grid = extent(launch.grid), block = extent(launch.block),
-        shared = launch.shared, stream = launch.stream, main = launch.main, arguments = arguments(kernel, ...) })
+        shared = launch.shared, stream = launch.stream or self.stream, main = launch.main,
+        arguments = arguments(kernel, ...) })
 end
 
 ---Calls one of the routines listed in engine/gpu/vendor.h.
 ---@param routine string
 ---@param ... number|table
 function Plan:vendor(routine, ...)
-    table.insert(self.steps, { kind = "vendor", name = routine, arguments = arguments(routine, ...) })
+    table.insert(self.steps, { kind = "vendor", name = routine, stream = self.stream,
+        arguments = arguments(routine, ...) })
+end
+
+---Calls `work` for all the rows at once or, when the run overlaps copies with kernels, for one band after
+---another. `work` launches the kernels for `count` rows from row `first`; the copies and streams are seen to.
+---@param bands warplab.Bands
+---@param work fun(first: integer, count: integer)
+function Plan:bands(bands, work)
+    mistakes.check_fields("bands", bands, BANDS_FIELDS)
+    self.is_banded = true
+    if transfers.chunk_count(self.transfer) > 1 and bands.rows > 0 then
+        transfers.overlap(self, bands, work)
+    else
+        work(0, bands.rows)
+    end
 end
 
 ---Defines macros for the source.
@@ -255,16 +281,26 @@ function Plan:need(condition, reason) -- luacheck: no self
     end
 end
 
+---Adds the closing copies, and gives the plan in the form that engine/plan.c reads.
+---@return table
+function Plan:finish()
+    for _, buffer in ipairs(self.results) do
+        self:download(buffer)
+    end
+    self.results = {}
+    return {
+        source = self.source, header_folder = self.header_folder, defines = self.defines, buffers = self.buffers,
+        steps = self.transfer.pieces and transfers.cut_copies(self, self.transfer.pieces) or self.steps,
+        pinned = self.transfer.pinned or self.pinned, reallocate = self.transfer.reallocate,
+    }
+end
+
 ---Runs the plan. A family's stages leave this to the kit.
 ---@param options? warplab.EngineOptions
 ---@return warplab.Row outcome
 ---@return warplab.Outputs outputs Empty unless the status is ok.
 function Plan:run(options)
-    for _, buffer in ipairs(self.results) do
-        self:download(buffer)
-    end
-    self.results = {}
-    return host.run_plan(self, self.inputs, options or {})
+    return host.run_plan(self:finish(), self.inputs, options or {})
 end
 
 return Plan

@@ -4,6 +4,7 @@ local baseline = require("scripts.api.baseline")
 local families = require("scripts.api.families")
 local host = require("scripts.api.host")
 local sizes = require("scripts.api.sizes")
+local transfers = require("scripts.api.transfers")
 
 local runner = {}
 
@@ -17,6 +18,7 @@ runner.CONFIG_FIELDS = {
     family = "string|table", stage = "string?", size = "string|number?", block = "string|number?", input = "string?",
     set = "table?", seed = "number?", source = "string?", label = "string?", define = "table?", cpu = "boolean?",
     backend = "string?", device = "string?", sample = "boolean?", timeout_s = "number?", complete = "boolean?",
+    transfer = "string|table?",
 }
 
 ---@param target table
@@ -66,6 +68,7 @@ end
 function runner.plan(job)
     local source = job.config.source or job.stage.file and ("%s/%s"):format(job.family.folder, job.stage.file)
     local plan = Plan.new(source, job.family.folder)
+    plan.transfer = transfers.read(job.config.transfer)
     local planned, failure = pcall(job.stage.plan, plan, job.problem, job.block)
 
     if planned then
@@ -89,8 +92,12 @@ local function execute(job)
     if not plan then
         return { status = "invalid_launch", message = refusal }, {}
     end
+    if transfers.chunk_count(plan.transfer) > 1 and not plan.is_banded then
+        return { status = "unsupported", message = "this stage cannot work in chunks", obstacle = true }, {}
+    end
 
     local row, outputs = plan:run(runner.engine_options(job.config))
+    row.transfer = transfers.text(runner.merge({ pinned = plan.pinned }, plan.transfer))
     if row.status == "ok" then
         runner.merge(row, job.family.check(job.problem, outputs))
         row.status, row.ok = row.ok and "ok" or "wrong", nil
@@ -129,13 +136,20 @@ function runner.publish(row)
     return row
 end
 
+---@param count? number
+---@param ms number
+---@return number?
+local function billions_per_second(count, ms)
+    return count and count > 0 and ms > 0 and count / ms / 1e6 or nil
+end
+
 ---@param job warplab.Job
 ---@param may_skip? boolean The stage was not asked for by name.
 ---@return warplab.Row
 ---@return warplab.Outputs
 function runner.run(job, may_skip)
     local identity = { family = job.family.name, stage = job.config.label or job.stage.name, size = job.problem.size,
-        block = not job.stage.peer and sizes.block_text(job.block) or nil, backend = job.backend }
+        block = (job.stage.file or job.config.source) and sizes.block_text(job.block), backend = job.backend }
     host.emit(runner.merge({ kind = "start" }, identity))
 
     local row, outputs = execute(job)
@@ -145,7 +159,9 @@ function runner.run(job, may_skip)
     row.skipped, row.obstacle = may_skip and row.obstacle, nil
     if row.status == "ok" or row.status == "unchecked" then
         runner.merge(row, baseline.columns(job.family, job.problem, job.config.cpu))
-        row.gflops = job.problem.flops and row.kernel_ms > 0 and job.problem.flops / row.kernel_ms / 1e6 or nil
+        row.gflops = billions_per_second(job.problem.flops, row.kernel_ms)
+        row.h2d_gbps = billions_per_second(row.h2d_bytes, row.h2d_ms)
+        row.d2h_gbps = billions_per_second(row.d2h_bytes, row.d2h_ms)
     end
     return runner.publish(runner.merge(row, identity)), outputs
 end

@@ -8,8 +8,10 @@ local sizes = require("scripts.api.sizes")
 local sweep = {}
 
 local MOST_CONFIGURATIONS = 10000
-local SWEEP_FIELDS =
-    runner.merge({ stages = "table|string?", sizes = "table?", blocks = "table|string?" }, runner.CONFIG_FIELDS)
+local SWEEP_FIELDS = runner.merge(
+    { stages = "table|string?", sizes = "table?", blocks = "table|string?", transfers = "table?" },
+    runner.CONFIG_FIELDS
+)
 
 ---@param value any
 ---@return any[]
@@ -40,7 +42,7 @@ end
 ---@return (string|integer|false)[] blocks `false` stands for the stage's own.
 local function chosen_blocks(family, name, wanted)
     local stage = name ~= "best" and families.stage(family, name) or {}
-    if not wanted or stage.peer then
+    if not wanted or stage.name and not stage.file then
         return { false }
     elseif wanted == "all" then
         return stage.blocks or { false }
@@ -61,9 +63,11 @@ local function combinations(request)
     for _, size in ipairs(request.sizes or { request.size or false }) do
         for _, stage in ipairs(chosen_stages(family, request.stages or request.stage or "all")) do
             for _, block in ipairs(chosen_blocks(family, stage.name, request.blocks or request.block)) do
-                local config = runner.merge({}, request, { family = family, stage = stage.name })
-                config.size, config.block = size or nil, block or nil
-                list[#list + 1] = { config = config, may_skip = stage.may_skip }
+                for _, transfer in ipairs(request.transfers or { request.transfer or false }) do
+                    local config = runner.merge({}, request, { family = family, stage = stage.name })
+                    config.size, config.block, config.transfer = size or nil, block or nil, transfer or nil
+                    list[#list + 1] = { config = config, may_skip = stage.may_skip }
+                end
                 if #list > MOST_CONFIGURATIONS then
                     mistakes.raise("a sweep has at most %d configurations", MOST_CONFIGURATIONS)
                 end

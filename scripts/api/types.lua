@@ -32,6 +32,7 @@
 ---@field source? string A .cu file to run in place of the stage's own.
 ---@field label? string What the row calls the stage.
 ---@field define? table<string, string|number> Macros, over those that the plan defines.
+---@field transfer? string|warplab.Transfer How the data moves, such as "pinned+streams=4".
 ---@field cpu? boolean Whether to time the CPU versions. Default: where they are quick.
 
 ---Every combination of the lists, with the other fields as in a single run.
@@ -39,6 +40,7 @@
 ---@field stages? string[]|"all"|"best"
 ---@field sizes? (string|integer)[]
 ---@field blocks? (string|integer)[]|"all" "all" is each stage's own list of blocks that suit it.
+---@field transfers? (string|warplab.Transfer)[]
 
 ---A configuration's result. It also has every column of the measurements CSV that is known.
 ---@class warplab.Row

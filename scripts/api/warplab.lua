@@ -66,6 +66,36 @@ function warplab.random(type, count, options)
     return host.random(type, count, options.seed or 1, options.low or 0, options.high or (type:find("^f") and 1 or 100))
 end
 
+---The verdict on an output, for a family's `check`. An entry may be off by `tolerance` (default 0) times the sum
+---of its own size and the typical size of all. NaN never passes.
+---@param name string What messages call the output.
+---@param found warplab.Array
+---@param expected warplab.Array|number|number[] One number stands for every entry.
+---@param options? {tolerance: number?, columns: integer?} `columns` shows it as rows of that length.
+---@return warplab.Verdict
+function warplab.compare(name, found, expected, options)
+    options = options or {}
+    mistakes.check_fields("compare", options, { tolerance = "number?", columns = "number?" })
+    if type(expected) ~= "userdata" then
+        local values = type(expected) == "table" and expected or { expected }
+        expected = warplab.array(found.type:find("^f") and "f64" or found.type, values)
+    end
+    return host.compare(name, found, expected, options.tolerance or 0, options.columns or math.max(#found, 1))
+end
+
+---The first row of a sweep over sizes from which the GPU, copies counted, stays ahead of the CPU on all cores.
+---@param rows warplab.Row[] From small to large.
+---@return warplab.Row?
+function warplab.crossover(rows)
+    local first
+    for _, row in ipairs(rows) do
+        if row.total_ms and row.cpu_ms then
+            first = row.total_ms < row.cpu_ms and (first or row) or nil
+        end
+    end
+    return first
+end
+
 ---The path of a file that lies beside the script that calls this.
 ---@param name string
 ---@return string

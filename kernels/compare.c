@@ -1,0 +1,54 @@
+#include "kernels/compare.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "kernels/mismatch.h"
+
+static double root_mean_square(const struct array *array)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < array->count; i++)
+        sum += array_real(array, i) * array_real(array, i);
+    return sqrt(sum / (double)array->count);
+}
+
+static bool is_identical(const struct array *found, const struct array *expected)
+{
+    const size_t size = element_size(found->type);
+
+    if (found->type != expected->type || element_is_real(found->type)) /* NaN is identical, and not equal. */
+        return false;
+    if (expected->count == found->count)
+        return memcmp(found->data, expected->data, array_bytes(found)) == 0;
+    return memcmp(found->data, expected->data, size) == 0 &&
+           memcmp(found->data, (const char *)found->data + size, array_bytes(found) - size) == 0;
+}
+
+json_t *compare_arrays(const struct comparison *comparison)
+{
+    const struct array *found = comparison->found, *expected = comparison->expected;
+    const bool is_exact =
+        comparison->tolerance == 0 && !element_is_real(found->type) && !element_is_real(expected->type);
+    struct mismatch mismatch = {
+        .name = comparison->name,
+        .rows = DIVIDE_UP(found->count, comparison->columns),
+        .columns = comparison->columns,
+    };
+
+    if (found->count == 0 || is_identical(found, expected))
+        return mismatch_verdict(&mismatch);
+    const double typical = root_mean_square(expected);
+    for (size_t i = 0; i < found->count; i++) {
+        const size_t at = expected->count == 1 ? 0 : i;
+        const struct difference entry = { i / mismatch.columns, i % mismatch.columns, array_real(found, i),
+                                          array_real(expected, at) };
+        mismatch_note(&mismatch, entry,
+                      is_exact ? array_integer(found, i) == array_integer(expected, at)
+                               : fabs(entry.found - entry.expected) <=
+                                     comparison->tolerance * (fabs(entry.expected) + typical));
+    }
+    return mismatch_verdict(&mismatch);
+}
