@@ -18,6 +18,7 @@ runner.CONFIG_FIELDS = {
     family = "string|table", stage = "string?", size = "string|number?", block = "string|number?", input = "string?",
     set = "table?", seed = "number?", source = "string?", label = "string?", define = "table?", cpu = "boolean?",
     backend = "string?", device = "string?", sample = "boolean?", timeout_s = "number?", complete = "boolean?",
+    picture = "boolean?",
     transfer = "string|table?",
 }
 
@@ -101,6 +102,7 @@ local function execute(job)
     if row.status == "ok" then
         runner.merge(row, job.family.check(job.problem, outputs))
         row.status, row.ok = row.ok and "ok" or "wrong", nil
+        row.picture = job.config.picture and job.family.picture and job.family.picture(job.problem, outputs) or nil
     end
     return row, outputs
 end
@@ -118,7 +120,8 @@ local function check_at_small_size(job, row)
         row.message = ("%s; at size %s all ran and the result was right"):format(row.message, config.size)
     elseif not small.obstacle then
         runner.merge(row, { status = small.status, message = ("%s (at size %s)"):format(small.message, config.size),
-            file = small.file, line = small.line, differences = small.differences, map = small.map })
+            file = small.file, line = small.line, differences = small.differences, map = small.map,
+            picture = small.picture })
     end
 end
 

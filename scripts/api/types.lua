@@ -33,6 +33,7 @@
 ---@field label? string What the row calls the stage.
 ---@field define? table<string, string|number> Macros, over those that the plan defines.
 ---@field transfer? string|warplab.Transfer How the data moves, such as "pinned+streams=4".
+---@field picture? boolean Whether the row gets the family's picture of the result.
 ---@field cpu? boolean Whether to time the CPU versions. Default: where they are quick.
 
 ---Every combination of the lists, with the other fields as in a single run.
@@ -72,6 +73,14 @@
 ---@field differences? string[] The first few things that are wrong.
 ---@field map? string[] Rows of marks: "." right, "#" wrong, "+" some of each, " " not checked.
 
+---What the interface shows of a result, right or wrong.
+---@class warplab.Picture
+---@field kind "images"|"event"
+---@field images? {title: string, width: integer, height: integer, grey: string}[] Two hex digits a pixel, by rows.
+---@field particles? {rapidity: number, phi: number, pt: number, jet: integer?}[] `jet` counts from 0.
+---@field jets? {rapidity: number, phi: number, pt: number}[]
+---@field r? number The jets' radius.
+
 ---@class warplab.Stage
 ---@field name string
 ---@field file? string Its .cu file, beside the family's Lua file.
@@ -97,6 +106,7 @@
 ---@field check fun(problem: any, outputs: warplab.Outputs): warplab.Verdict
 ---@field cpu? fun(problem: any, parallel: boolean): warplab.Outputs
 ---@field encode? fun(problem: any, outputs: warplab.Outputs, path: string): string|warplab.Array
+---@field picture? fun(problem: any, outputs: warplab.Outputs): warplab.Picture
 ---@field folder? string Set by warplab.family().
 
 warplab = require("scripts.api.warplab")
