@@ -1,34 +1,50 @@
-# make        builds build/warplab
-# make run    gets what is missing, builds, and opens the course
-# make test   the same set-up, then the tests
+# make          gets what is missing, and builds build/warplab
+# make run      the same, then opens the course
+# make test     the same, then runs the tests
+# make install  into PREFIX; `make dist` makes the same as an archive
 
 BUILD ?= build
-DEPS := $(CURDIR)/.deps
-CUDA_INCLUDE := $(patsubst %/nvrtc.h,%,$(firstword $(wildcard $(addsuffix /include/nvrtc.h,$(DEPS)/cuda $(CUDA_HOME) /usr/local/cuda /usr))))
+SAY := $(if $(findstring s,$(firstword -$(MAKEFLAGS))),:,echo)
+MAKEFLAGS += --no-print-directory
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+.DEFAULT_GOAL := all
+include scripts/setup/setup.mk
 
 PACKAGES := lua5.4 ncursesw jansson libcmark minizip libmd stb
 CFLAGS ?= -O2 -g
 # No fused multiply-adds unless asked for, so that results are the same on every CPU.
 ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -fopenmp -ffp-contract=off -fno-math-errno -I. -I$(BUILD) \
 	-idirafter $(CUDA_INCLUDE) $(PACKAGE_CFLAGS) $(CFLAGS)
-PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
-# Linked statically, so that the program also runs on hosts that lack these libraries.
-LIBRARIES := -Wl,-Bstatic $(filter-out -lm -ldl,$(shell pkg-config --static --libs $(PACKAGES) 2>/dev/null)) -lcsv -Wl,-Bdynamic -lm -ldl
+PKG_CONFIG ?= pkg-config
+ASK_PKG_CONFIG = $(shell $(WITH_UNPACKED) $(PKG_CONFIG) $(1) $(PACKAGES) 2>/dev/null)
+PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(call ASK_PKG_CONFIG,--cflags))
+
+# Each library is linked in where it has an archive, so that the program also runs on hosts that lack it.
+LINK_IN = $(or $(filter /%,$(shell $(WITH_UNPACKED) $(CC) -print-file-name=$(1:-l%=lib%.a))),$(1))
+LIBRARY_FLAGS = $(filter-out -lm -ldl -lpthread,$(call ASK_PKG_CONFIG,--static --libs-only-l)) -lcsv -lgomp
+LIBRARIES = $(foreach flag,$(LIBRARY_FLAGS),$(call LINK_IN,$(flag))) -lm -ldl -Wl,--as-needed
 
 FOLDERS := base engine datasets kernels scripts grading tui
 SOURCES := $(shell find $(FOLDERS) -name '*.c' | sort)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 KIT_OBJECTS := $(filter-out $(BUILD)/tui/main.o,$(OBJECTS))
 
-.PHONY: all clean FORCE
+.PHONY: all run clean FORCE
 all: $(BUILD)/warplab
 
+run: $(BUILD)/warplab
+	@$<
+
 $(BUILD)/warplab: $(OBJECTS)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	@$(SAY) "link $@"
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/%.o: %.c | $(BUILD)/registry.h
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	@$(SAY) "compile $<"
+	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/kernels/%.o $(BUILD)/engine/sim/%.o: ALL_CFLAGS += -O3
 $(BUILD)/kernels/matmul/cpu.o $(BUILD)/kernels/convolution/cpu.o: ALL_CFLAGS += -ffp-contract=fast
@@ -44,5 +60,5 @@ $(BUILD)/registry.h: FORCE
 clean:
 	rm -rf build
 
-include $(sort $(wildcard tests/*.mk))
+include scripts/setup/install.mk $(sort $(wildcard tests/*.mk))
 -include $(OBJECTS:.o=.d)

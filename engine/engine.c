@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 
 #include "base/text.h"
+#include "engine/compatibility.h"
 #include "engine/compile/compile.h"
 #include "engine/device.h"
 #include "engine/remote.h"
@@ -31,10 +32,28 @@ void engine_close(struct engine *engine)
     free(engine);
 }
 
+static json_t *find_usable_gpu(struct engine *engine)
+{
+    json_t *answer = remote_describe_gpu(&engine->gpu_worker);
+    const json_t *device = json_object_get(answer, "device");
+    struct error why;
+    json_t *compiler = device ? compiler_describe(&why) : NULL;
+
+    if (compiler &&
+        !gpu_suits_compiler((int)get_integer(device, "compute"), (int)get_integer(device, "driver_version"),
+                            (int)get_integer(compiler, "major"), &why)) {
+        json_object_del(answer, "device");
+        set_text(answer, "reason", why.message);
+        remote_stop(&engine->gpu_worker);
+    }
+    json_decref(compiler);
+    return answer;
+}
+
 const json_t *engine_gpu(struct engine *engine, struct error *err)
 {
     if (!engine->gpu_answer)
-        engine->gpu_answer = remote_describe_gpu(&engine->gpu_worker);
+        engine->gpu_answer = find_usable_gpu(engine);
 
     const json_t *device = json_object_get(engine->gpu_answer, "device");
     if (!device)

@@ -26,7 +26,7 @@ void *toolkit_open(const char *name)
 {
     static const char *const folders[] = { "lib64", "lib", "extras/CUPTI/lib64" };
     char *own = text_format("%s/.deps/cuda", kit_folder());
-    const char *roots[] = { own, getenv("CUDA_HOME"), "/usr/local/cuda" };
+    const char *roots[] = { getenv("WARPLAB_CUDA"), own, getenv("CUDA_HOME"), "/usr/local/cuda" };
     void *library = NULL;
 
     for (size_t root = 0; root < COUNT_OF(roots); root++) {

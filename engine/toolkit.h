@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 
-/* Tries "libNAME.so.13", ".12" and so on in the kit's own .deps/cuda, in $CUDA_HOME, in /usr/local/cuda,
- * and then wherever the system's loader looks. Stays loaded. NULL if there is none. */
+/* Tries "libNAME.so.13", ".12" and so on in $WARPLAB_CUDA, in the kit's own .deps/cuda, in $CUDA_HOME, in
+ * /usr/local/cuda, and then wherever the system's loader looks. Stays loaded. NULL if there is none. */
 void *toolkit_open(const char *name);
 
 /* The folder of CUDA headers that goes with the library holding `symbol`, or NULL. The caller frees it. */

@@ -4,7 +4,7 @@
 FILES ?= $(wildcard $(shell git ls-files --cached --others --exclude-standard))
 C_STYLE_FILES = $(filter %.c %.h %.cu %.cuh %.cc,$(FILES))
 LUA_FILES = $(filter %.lua,$(FILES))
-SHELL_FILES = $(filter %.sh .ci/run,$(FILES))
+SHELL_FILES = $(filter %.sh %.bash .ci/run,$(FILES))
 
 .PHONY: lint format lint-format lint-lua lint-types lint-shell lint-warnings lint-tidy
 lint: lint-format lint-lua lint-types lint-shell lint-warnings lint-tidy

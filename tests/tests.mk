@@ -7,8 +7,15 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 TEST_ENVIRONMENT := XDG_CACHE_HOME=$(CURDIR)/build/cache ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
 
-.PHONY: check check-c check-sanitized test-gpu
+# Lists named bench-* or cluster-* are fetched only by the targets that need them.
+TEST_PACKAGES := $(filter-out tests/packages/bench-% tests/packages/cluster%,$(wildcard tests/packages/*.txt))
+
+.PHONY: test check check-c check-sanitized test-gpu
 .SECONDARY:
+test:
+	@$(call GET_PACKAGES,$(TEST_PACKAGES))
+	@$(MAKE) --output-sync=target check
+
 check: check-c $(LUA_TESTS:%=check-lua-%)
 check-c: $(C_TESTS:%=check-%)
 
@@ -22,7 +29,7 @@ check-%: $(BUILD)/test_% $(BUILD)/warplab
 	$(TEST_ENVIRONMENT) $<
 
 $(BUILD)/test_%: $(BUILD)/tests/test_%.o $(SUPPORT_OBJECTS) $(KIT_OBJECTS)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
 
 # On a host that cannot build, name a program built elsewhere: make test-gpu WARPLAB=path/to/warplab
 test-gpu: $(if $(WARPLAB),,$(BUILD)/warplab)

@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 
+#define LIST_COMMAND(name) &name##_command,
+const struct command *const all_commands[] = { COMMANDS(LIST_COMMAND) NULL };
+
 static const struct option *find_option(const struct command *command, const char *name, size_t length)
 {
     for (const struct option *option = command->options; option && option->name; option++)

@@ -33,6 +33,7 @@ struct command {
 
 #define DECLARE_COMMAND(name) extern const struct command name##_command;
 COMMANDS(DECLARE_COMMAND)
+extern const struct command *const all_commands[]; /* Ends with NULL. */
 
 /* `arguments` ends with NULL. The caller owns the call. */
 json_t *command_parse(const struct command *command, char **arguments, struct error *err);

@@ -7,9 +7,6 @@
 #include "base/text.h"
 #include "tui/command.h"
 
-#define LIST_COMMAND(name) &name##_command,
-static const struct command *const commands[] = { COMMANDS(LIST_COMMAND) };
-
 static bool asks_for_help(char **arguments)
 {
     for (; *arguments; arguments++)
@@ -22,9 +19,9 @@ static enum exit_status print_help(void)
 {
     printf("warplab " KIT_VERSION ": learn GPU performance, with or without a GPU.\n"
            "With no command it opens the course. Each command has its own --help.\n\n");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (commands[i]->help)
-            printf("  %-9s %s\n", commands[i]->name, commands[i]->help);
+    for (const struct command *const *command = all_commands; *command; command++)
+        if ((*command)->help)
+            printf("  %-9s %s\n", (*command)->name, (*command)->help);
     return EXIT_WELL;
 }
 
@@ -54,9 +51,9 @@ static enum exit_status dispatch(char **arguments)
         puts("warplab " KIT_VERSION);
         return EXIT_WELL;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (text_equal(commands[i]->name, name))
-            return run(commands[i], arguments + is_named);
+    for (const struct command *const *command = all_commands; *command; command++)
+        if (text_equal((*command)->name, name))
+            return run(*command, arguments + is_named);
     fail(&err, "there is no command \"%s\"; `warplab --help` lists them", name);
     return refuse(&err);
 }

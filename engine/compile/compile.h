@@ -4,6 +4,9 @@
 #include "base/error.h"
 #include "base/json.h"
 
+/* Marks rest on the PTX, so they are final only with the compiler that scripts/setup/cuda.sh fetches. */
+#define PINNED_COMPILER "NVRTC 13.0.88"
+
 struct compile_request {
     const char *path;
     const char *header_folder; /* The source may include the .cuh files here and beside it. May be "". */

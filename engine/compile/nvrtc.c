@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/kit.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "engine/compile/compiler_log.h"
@@ -43,10 +44,10 @@ struct strings {
 static bool load(struct nvrtc *table, struct error *err)
 {
     void *library = toolkit_open("nvrtc");
-    bool found =
-        library ||
-        fail(err, "NVRTC, which compiles the kernels, is missing; run `make setup` in the kit's folder, "
-                  "or point CUDA_HOME at a CUDA Toolkit");
+    bool found = library || fail(err,
+                                 "NVRTC, which compiles the kernels, is missing; run "
+                                 "%s/scripts/setup/cuda.sh, or point CUDA_HOME at a CUDA Toolkit",
+                                 kit_folder());
     Dl_info where;
 
     NVRTC_FUNCTIONS(TOOLKIT_LOOKUP)

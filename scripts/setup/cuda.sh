@@ -1,0 +1,39 @@
+#!/bin/sh
+# cuda.sh [--pinned]: unless a CUDA Toolkit 12 or later is installed, fetches NVIDIA's compiler library and
+# headers into .deps/cuda. --pinned fetches them anyway: marks are final only with this very compiler.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+deps=$(dirname "$(dirname "$here")")/.deps
+wheels="nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-cuda-crt==13.0.88 nvidia-cuda-cccl==13.0.85
+nvidia-cuda-cupti==13.0.85"
+
+is_toolkit() {
+    [ -e "$1/include/nvrtc.h" ] && grep -qsE '^#define CUDA_VERSION (1[2-9]|[2-9][0-9])[0-9]{3}' "$1/include/cuda.h"
+}
+
+is_toolkit "$deps/cuda" && exit 0
+if [ "${1:-}" != --pinned ]; then
+    for root in "${CUDA_HOME:-/usr/local/cuda}" /usr/local/cuda /usr; do
+        is_toolkit "$root" && exit 0
+    done
+fi
+
+python3 -m pip --version >/dev/null 2>&1 || "$here/packages.sh" python3-pip ca-certificates
+if ! python3 -m pip --version >/dev/null 2>&1; then # It was unpacked, not installed.
+    system=$deps/system
+    export PATH="$system/usr/bin:$PATH" PYTHONPATH="$system/usr/lib/python3/dist-packages"
+    libraries=lib/$(uname -m)-linux-gnu
+    export LD_LIBRARY_PATH="$system/usr/$libraries:$system/$libraries"
+fi
+
+echo "Fetching NVIDIA's packages (105 MB) into $deps/cuda:"
+# shellcheck disable=SC2086 # The list is meant to split.
+printf '  %s\n' $wheels
+rm -rf "$deps/cuda.part" "$deps/cuda"
+mkdir -p "$deps/cuda.part"
+# shellcheck disable=SC2086
+TMPDIR=$deps/cuda.part python3 -m pip install --quiet --no-deps --no-cache-dir --only-binary :all: \
+    --disable-pip-version-check --target "$deps/cuda.part/site" $wheels
+rm -f "$deps"/cuda.part/site/nvidia/cu13/lib/*.alt.* # A second build of NVRTC, which is never used.
+mv "$deps/cuda.part/site/nvidia/cu13" "$deps/cuda"
+rm -rf "$deps/cuda.part"

@@ -1,0 +1,36 @@
+# An installation is bin/warplab beside share/warplab. It can be moved, and nothing writes to it.
+
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/.*KIT_VERSION "\(.*\)"/\1/p' base/kit.h)
+DIST := warplab-$(VERSION)-$(shell uname -m)
+
+# All but what was compiled into the program.
+KIT_FILES = $(shell find labs kernels scripts grading tui docs engine/profiles -type f ! -name '*.[ch]' ! -name '*.mk') \
+	$(wildcard engine/compile/include/* README.md CHANGELOG.md LICENSE)
+
+define lay_out
+	rm -rf '$(1)/share/warplab'
+	install -d '$(1)/share/warplab' '$(1)/share/man/man1'
+	install -D -s $(BUILD)/warplab '$(1)/bin/warplab'
+	install -D -m 644 scripts/setup/completion.bash '$(1)/share/bash-completion/completions/warplab'
+	@tar -c $(KIT_FILES) | tar -x --no-same-owner -C '$(1)/share/warplab'
+	$(BUILD)/warplab manual >'$(1)/share/man/man1/warplab.1'
+	chmod -R a+rX,go-w '$(1)/share/warplab' '$(1)/share/man/man1/warplab.1'
+endef
+
+.PHONY: install dist
+install: $(BUILD)/warplab
+	$(call lay_out,$(DESTDIR)$(PREFIX))
+ifneq ($(wildcard .deps/cuda),)
+	install -d '$(DESTDIR)$(PREFIX)/share/warplab/.deps'
+	cp -R .deps/cuda '$(DESTDIR)$(PREFIX)/share/warplab/.deps'
+	chmod -R a+rX '$(DESTDIR)$(PREFIX)/share/warplab/.deps'
+endif
+
+# NVIDIA's libraries stay out: a GPU host has them, and elsewhere `warplab doctor` says how to get them.
+dist: $(BUILD)/warplab
+	rm -rf $(BUILD)/$(DIST)
+	$(call lay_out,$(BUILD)/$(DIST))
+	tar -C $(BUILD) --owner=0 --group=0 -czf $(BUILD)/$(DIST).tar.gz $(DIST)
+	rm -rf $(BUILD)/$(DIST)
+	@echo "Made $(BUILD)/$(DIST).tar.gz"

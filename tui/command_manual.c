@@ -1,0 +1,53 @@
+/* The man page, made from the same tables as --help. */
+#include "base/kit.h"
+#include "tui/command.h"
+
+static void put_roff(const char *text)
+{
+    for (fputs("\\&", stdout); *text; text++) {
+        if (*text == '-' || *text == '\\')
+            putchar('\\');
+        putchar(*text);
+    }
+}
+
+static void print_command(const struct command *command)
+{
+    printf(".SS warplab %s\n.B warplab %s\n", command->name, command->name);
+    put_roff(command->words);
+    puts("\n.PP");
+    put_roff(command->help);
+    puts(".");
+    for (const struct option *option = command->options; option && option->name; option++) {
+        printf(".TP\n\\fB\\-\\-");
+        put_roff(option->name);
+        printf("\\fR ");
+        put_roff(option->value ? option->value : "");
+        putchar('\n');
+        put_roff(option->help);
+        puts(".");
+    }
+}
+
+static enum exit_status print_manual(json_t *call)
+{
+    (void)call;
+    puts(".TH WARPLAB 1 \"\" \"warplab " KIT_VERSION "\"\n"
+         ".SH NAME\nwarplab \\- learn GPU performance, with or without a GPU\n"
+         ".SH SYNOPSIS\n.B warplab\n[COMMAND] [OPTION]...\n"
+         ".SH DESCRIPTION\nWith no command, warplab opens a course of graded CUDA labs. Kernels run on a GPU "
+         "where\n"
+         "there is one, and otherwise in a simulator that counts what they do and names their bugs.\n"
+         ".SH COMMANDS");
+    for (const struct command *const *command = all_commands; *command; command++)
+        if ((*command)->help)
+            print_command(*command);
+    puts(".SH EXIT STATUS\n0 if all is well, 1 if a kernel or a check failed, 2 if the call or an input is "
+         "wrong.\n"
+         ".SH FILES\nThe full manual is in\n.I share/warplab/docs\nin the installation. Compiled kernels are "
+         "cached in\n"
+         ".IR ~/.cache/warplab .");
+    return EXIT_WELL;
+}
+
+const struct command manual_command = { .name = "manual", .words = "", .run = print_manual };
