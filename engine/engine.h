@@ -21,6 +21,7 @@ const json_t *engine_gpu(struct engine *engine, struct error *err);
  *   backend     "auto", "gpu" or "sim"; auto takes the GPU unless `device` is given
  *   device      a profile for the simulator, as profile_load() takes it
  *   sample      true lets the simulator run only some of the blocks of a large launch
+ *   untimed     true runs the plan just once on a GPU, so that a profiler sees each launch once
  *   timeout_s   how long a worker may stay silent
  * The caller owns the outcome. Returns NULL only where the call is wrong or a part of CUDA is missing. */
 json_t *engine_run(struct engine *engine, struct plan *plan, const json_t *options, struct error *err);

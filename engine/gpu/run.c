@@ -59,6 +59,10 @@ static void measure(struct stopwatch *stopwatch, struct task *task)
     printed_collect(task->outcome);
     if (!is_warm)
         return;
+    if (get_flag(task->options, "untimed")) {
+        buffers_check_untouched(&stopwatch->queue->buffers);
+        return;
+    }
     for (const double start_ms = clock_ms(); !has_enough(&samples, clock_ms() - start_ms);) {
         task_report_progress(task, MIN((double)samples.count / LEAST_SAMPLES, 1));
         if (!stopwatch_pass(stopwatch, false, &pass))

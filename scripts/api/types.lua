@@ -18,6 +18,7 @@
 ---@field backend? "auto"|"gpu"|"sim"
 ---@field device? string A profile for the simulator, with any overrides: "h100,sm_count=66".
 ---@field sample? boolean Whether the simulator may run only some blocks of a large launch. Default true.
+---@field untimed? boolean For `Plan:run` on a GPU: run once and give no times, as a profiler needs.
 ---@field timeout_s? number How long one kernel may run on a GPU.
 
 ---One configuration to run.
