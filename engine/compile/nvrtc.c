@@ -68,8 +68,7 @@ static bool load(struct nvrtc *table, struct error *err)
 
 static struct strings options_for(const struct nvrtc *nvrtc, const json_t *job, struct arena *arena)
 {
-    static const char *const fixed[] = { "-std=c++17", "-lineinfo", "--ptxas-options=-v",
-                                         "--no-source-include" };
+    static const char *const fixed[] = { "-std=c++17", "-lineinfo", "--ptxas-options=-v", "--device-int128" };
     const int compute = (int)get_integer(job, "compute");
     struct strings options = { 0 };
     const char *name;
