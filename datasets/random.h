@@ -23,6 +23,14 @@ static inline double random_unit(uint64_t seed, uint64_t index)
     return (double)(int64_t)(random_bits(seed, index) >> 11) * 0x1p-53;
 }
 
+/* For a random projection: of either sign, and never so small that it would hide an error. */
+static inline double random_weight(uint64_t seed, uint64_t index)
+{
+    const double unit = random_unit(seed, index);
+
+    return unit < 0.5 ? unit - 1 : unit;
+}
+
 /* Uniform from `low` up to `high`; integers are rounded down. */
 void random_fill(struct array *array, uint64_t seed, double low, double high);
 #endif

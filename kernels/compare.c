@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "datasets/random.h"
 #include "kernels/mismatch.h"
 
 static double root_mean_square(const struct array *array)
@@ -51,4 +52,15 @@ json_t *compare_arrays(const struct comparison *comparison)
                                      comparison->tolerance * (fabs(entry.expected) + typical));
     }
     return mismatch_verdict(&mismatch);
+}
+
+void compare_mix_rows(const struct array *rows, uint64_t seed, struct array *mixture)
+{
+    double *sums = mixture->data;
+
+    for (size_t row = 0; row < rows->count / mixture->count; row++) {
+        const double weight = random_weight(seed, row);
+        for (size_t column = 0; column < mixture->count; column++)
+            sums[column] += weight * array_real(rows, row * mixture->count + column);
+    }
 }

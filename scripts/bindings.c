@@ -164,6 +164,17 @@ static int read_raw(lua_State *lua)
     return 1;
 }
 
+static int mix_rows(lua_State *lua)
+{
+    const struct array *rows = lua_check_array(lua, 1);
+    const lua_Integer columns = luaL_checkinteger(lua, 2), seed = luaL_checkinteger(lua, 3);
+
+    luaL_argcheck(lua, columns >= 1 && rows->count % (size_t)columns == 0, 2,
+                  "the array is not a whole number of rows");
+    compare_mix_rows(rows, (uint64_t)seed, lua_new_array(lua, ELEMENT_F64, (size_t)columns));
+    return 1;
+}
+
 static int compare(lua_State *lua)
 {
     const struct comparison comparison = {
@@ -178,6 +189,18 @@ static int compare(lua_State *lua)
         return luaL_error(lua, "%s has %I elements and is compared with %I", comparison.name,
                           (lua_Integer)comparison.found->count, (lua_Integer)comparison.expected->count);
     return lua_push_json_new(lua, compare_arrays(&comparison));
+}
+
+static int read_text(lua_State *lua)
+{
+    struct error err;
+    char *text = file_read_text(luaL_checkstring(lua, 1), SOURCE_FILE_LIMIT, &err);
+
+    if (!text)
+        return sandbox_raise(lua, &err);
+    lua_pushstring(lua, text);
+    free(text);
+    return 1;
 }
 
 static int list_folder(lua_State *lua)
@@ -208,19 +231,11 @@ static int now_ms(lua_State *lua)
 static int open_host(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
-        { "emit", emit },
-        { "backend", backend },
-        { "gpu", gpu },
-        { "run_plan", run_plan },
-        { "zeros", zeros },
-        { "iota", iota },
-        { "random", random_array },
-        { "read_raw", read_raw },
-        { "compare", compare },
-        { "list_folder", list_folder },
-        { "exists", exists },
-        { "now_ms", now_ms },
-        { NULL, NULL },
+        { "emit", emit },           { "backend", backend },     { "gpu", gpu },
+        { "run_plan", run_plan },   { "zeros", zeros },         { "iota", iota },
+        { "random", random_array }, { "read_raw", read_raw },   { "mix_rows", mix_rows },
+        { "compare", compare },     { "read_text", read_text }, { "list_folder", list_folder },
+        { "exists", exists },       { "now_ms", now_ms },       { NULL, NULL },
     };
 
     luaL_newlib(lua, functions);

@@ -39,10 +39,8 @@ static double *projection_weights(const struct product *product, uint64_t seed)
 
     for (size_t i = 0; i < product->k; i++)
         add_scaled_row(weights, sizes, 1, product->b + i * product->n, product->n);
-    for (size_t column = 0; column < product->n; column++) {
-        const double unit = random_unit(seed, column);
-        weights[column] = (unit < 0.5 ? unit - 1 : unit) / (sizes[column] > 0 ? sizes[column] : 1);
-    }
+    for (size_t column = 0; column < product->n; column++)
+        weights[column] = random_weight(seed, column) / (sizes[column] > 0 ? sizes[column] : 1);
     free(sizes);
     return weights;
 }

@@ -47,6 +47,14 @@ function host.random(type, count, seed, low, high) end
 ---@return warplab.Array
 function host.read_raw(type, path) end
 
+---A sum of an array's rows in float64, each with a random weight from the seed. Where a job is linear, the same
+---mixture of its inputs and of its outputs checks every row for the cost of one.
+---@param array warplab.Array
+---@param columns integer
+---@param seed integer
+---@return warplab.Array
+function host.mix_rows(array, columns, seed) end
+
 ---@param name string
 ---@param found warplab.Array
 ---@param expected warplab.Array
@@ -54,6 +62,10 @@ function host.read_raw(type, path) end
 ---@param columns integer
 ---@return warplab.Verdict
 function host.compare(name, found, expected, tolerance, columns) end
+
+---@param path string
+---@return string
+function host.read_text(path) end
 
 ---@param path string
 ---@return string[] names Sorted.

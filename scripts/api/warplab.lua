@@ -19,6 +19,8 @@ local warplab = {
     cover = sizes.cover,
     zeros = host.zeros,
     iota = host.iota,
+    mix_rows = host.mix_rows,
+    read_text = host.read_text,
     read_raw = host.read_raw,
 }
 
