@@ -41,6 +41,13 @@ function commands.run_family(call)
     if call.output and not family.encode then
         mistakes.raise("%s has no result to write to a file", family.name)
     end
+    for _, size in ipairs(split(call.size) or {}) do -- A slip in the last should not wait for all the others to run.
+        for side in (size:lower() .. "x"):gmatch("(.-)x") do
+            if not sizes.whole(side) then
+                mistakes.raise('a size is whole numbers, as in 512, 1e6 or 640x480, not "%s"', size)
+            end
+        end
+    end
     local _, last = sweep.run({
         family = family,
         stages = split(call.stage) or (call.output and "best" or "all"),
@@ -60,6 +67,15 @@ function commands.run_family(call)
         return nil, family.encode(last.job.problem, last.outputs, call.output)
     end
     return nil, nil
+end
+
+---@param call table
+---@return warplab.Config
+function commands.one_config(call)
+    return {
+        family = call.words[1], stage = call.stage, size = call.size, block = call.block, input = call.input,
+        set = settings(call.set), transfer = call.transfer, source = call.source, backend = "sim",
+    }
 end
 
 ---@param call table

@@ -1,0 +1,97 @@
+/* Everything from here on runs on the host. */
+#include <algorithm>
+#include <initializer_list>
+
+/* Every call of the runtime can fail, and a kernel's fault shows up in a later call. */
+#define CHECK(call) check_cuda(call, __LINE__)
+inline void check_cuda(cudaError_t result, int line)
+{
+    if (result == cudaSuccess)
+        return;
+    fprintf(stderr, "line %d: %s\n", line, cudaGetErrorString(result));
+    exit(1);
+}
+
+/* The card reaches pinned memory directly. Copies from pageable memory go through a buffer of the driver's.
+ */
+template <class T> T *host_array(size_t count, std::initializer_list<T> values = {})
+{
+    T *array;
+    if (PINNED)
+        CHECK(cudaMallocHost(&array, count * sizeof(T)));
+    else
+        array = new T[count]();
+    std::copy(values.begin(), values.end(), array);
+    return array;
+}
+
+template <class T> void read_file(const char *path, T *array, size_t count)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file || fread(array, sizeof(T), count, file) != count) {
+        fprintf(stderr, "cannot read %s, which was exported with this program\n", path);
+        exit(1);
+    }
+    fclose(file);
+}
+
+template <class T> void write_file(const char *path, const T *array, size_t count)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(array, sizeof(T), count, file) != count || fclose(file) != 0) {
+        perror(path);
+        exit(1);
+    }
+    printf("Wrote %s:", path);
+    for (size_t i = 0; i < count && i < 4; i++)
+        printf(" %.9g", (double)array[i]);
+    puts(count > 4 ? " ..." : "");
+}
+
+/* A point in a stream, to time or to wait for. One in the default stream comes after the work of all. */
+inline cudaEvent_t mark(cudaStream_t stream = 0)
+{
+    cudaEvent_t event;
+    CHECK(cudaEventCreate(&event));
+    CHECK(cudaEventRecord(event, stream));
+    return event;
+}
+
+inline float ms_between(cudaEvent_t start, cudaEvent_t stop)
+{
+    float ms;
+    CHECK(cudaEventSynchronize(stop));
+    CHECK(cudaEventElapsedTime(&ms, start, stop));
+    return ms;
+}
+
+inline cudaTextureObject_t texture_of(const cudaResourceDesc &resource)
+{
+    cudaTextureDesc reading = {};
+    reading.addressMode[0] = reading.addressMode[1] = cudaAddressModeClamp;
+    cudaTextureObject_t texture;
+    CHECK(cudaCreateTextureObject(&texture, &resource, &reading, nullptr));
+    return texture;
+}
+
+template <class Texel> cudaTextureObject_t texture_of(void *memory, size_t bytes)
+{
+    cudaResourceDesc resource = { cudaResourceTypeLinear };
+    resource.res.linear = { memory, cudaCreateChannelDesc<Texel>(), bytes };
+    return texture_of(resource);
+}
+
+inline cudaTextureObject_t texture_of(cudaArray_t array)
+{
+    cudaResourceDesc resource = { cudaResourceTypeArray };
+    resource.res.array.array = array;
+    return texture_of(resource);
+}
+
+template <class Texel> cudaArray_t texture_array(size_t width, size_t height)
+{
+    const cudaChannelFormatDesc format = cudaCreateChannelDesc<Texel>();
+    cudaArray_t array;
+    CHECK(cudaMallocArray(&array, &format, width, height));
+    return array;
+}
