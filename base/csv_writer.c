@@ -11,7 +11,7 @@ static void put_text(FILE *stream, const char *text)
     const char first = text[strspn(text, " \t\r\n")];
     char *cell = text_format("%s%s", first && strchr("=+-@", first) ? "'" : "", text);
 
-    if (strpbrk(cell, ",;\"\t\r\n"))
+    if (strpbrk(cell, ",;\"\t\r\n") || cell[0] == ' ' || text_ends_with(cell, " "))
         csv_fwrite(stream, cell, strlen(cell));
     else
         fputs(cell, stream);

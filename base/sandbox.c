@@ -96,7 +96,7 @@ bool sandbox_call(lua_State *lua, lua_CFunction body, void *context, struct erro
     if (status == LUA_OK)
         return true;
     if (status == LUA_ERRMEM)
-        fail(err, "Lua needed more than its limit of %zu MiB", limits_of(lua)->bytes >> 20);
+        fail(err, "Lua needed more memory than its limit of %zu MiB", limits_of(lua)->bytes >> 20);
     else
         fail(err, "%s",
              lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "Lua raised an error with no text");

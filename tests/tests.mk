@@ -34,5 +34,6 @@ $(BUILD)/test_%: $(BUILD)/tests/test_%.o $(SUPPORT_OBJECTS) $(KIT_OBJECTS)
 # On a host that cannot build, name a program built elsewhere: make test-gpu WARPLAB=path/to/warplab
 test-gpu: $(if $(WARPLAB),,$(BUILD)/warplab)
 	tests/support/run_lua.sh $(or $(WARPLAB),$<) gpu $(wildcard tests/gpu/*.lua tests/lua/*.lua)
+	tests/gpu/commands.sh $(abspath $(or $(WARPLAB),$<))
 
 -include $(wildcard $(BUILD)/tests/*.d $(BUILD)/tests/support/*.d)

@@ -1,0 +1,218 @@
+/* The command line, as the contract describes it. */
+#include <string.h>
+
+#include "tests/support/support.h"
+
+#define LAUNCH "warplab launch $KIT/tests/kernels/launch.cu "
+
+static void assert_refused(struct ran ran, const char *cause)
+{
+    assert_int_equal(ran.status, 2);
+    assert_string_equal(ran.out, "");
+    assert_contains(ran.err, cause);
+    assert_ptr_equal(strchr(ran.err, '\n'), ran.err + strlen(ran.err) - 1);
+}
+
+TEST(csv_on_standard_output_has_the_contracts_columns_and_nothing_else)
+{
+    static const char *const columns[] = {
+        "format",
+        "family",
+        "stage",
+        "size",
+        "block",
+        "backend",
+        "device",
+        "status",
+        "time_source",
+        "kernel_ms",
+        "h2d_ms",
+        "d2h_ms",
+        "total_ms",
+        "cpu_ms",
+        "h2d_bytes",
+        "d2h_bytes",
+        "warp_instructions",
+        "thread_instructions",
+        "cycles",
+        "divergent_branches",
+        "occupancy",
+        "registers",
+        "bound",
+        "global_load_requests",
+        "global_load_sectors",
+        "global_store_requests",
+        "global_store_sectors",
+        "shared_bank_conflicts",
+    };
+    const struct ran ran =
+        shell("warplab run matmul --stage naive,coalesced --size 32 --block 32x1 --backend sim --csv -");
+    const json_t *rows = csv_rows(ran.out);
+
+    assert_int_equal(ran.status, 0);
+    assert_int_equal(json_array_size(rows), 2);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        assert_string_not_equal(cell(rows, 0, columns[i]), "");
+    assert_string_equal(cell(rows, 0, "time_source"), "modelled");
+    /* 32 warps take 32 steps of two loads: 32 + 1 sectors down a column, 1 + 4 along a row. */
+    assert_string_equal(cell(rows, 0, "global_load_requests"), "2048");
+    assert_string_equal(cell(rows, 0, "global_load_sectors"), "33792");
+    assert_string_equal(cell(rows, 1, "global_load_sectors"), "5120");
+    assert_string_equal(cell(rows, 1, "h2d_bytes"), "8192");
+}
+
+TEST(a_refused_block_is_a_row_and_the_sweep_goes_on)
+{
+    const struct ran ran =
+        shell("warplab run matmul --stage shared --size 9 --block 16x8,8x8 --csv rows.csv");
+    const json_t *rows = csv_rows(get_file("rows.csv"));
+
+    assert_int_equal(ran.status, 1);
+    assert_string_equal(cell(rows, 0, "status"), "invalid_launch");
+    assert_string_equal(cell(rows, 0, "kernel_ms"), "");
+    assert_string_equal(cell(rows, 1, "status"), "ok");
+}
+
+TEST(a_large_run_is_sampled_and_says_so)
+{
+    const json_t *rows =
+        csv_rows(shell("warplab run matmul --stage shared --size 2048 --backend sim --csv -").out);
+
+    assert_string_equal(cell(rows, 0, "status"), "unchecked");
+    assert_string_equal(cell(rows, 0, "time_source"), "sampled");
+}
+
+TEST(output_is_the_raw_result)
+{
+    assert_int_equal(shell("warplab run matmul --size 3x5x2 --output c.bin").status, 0);
+    assert_string_equal(shell("stat -c %%s c.bin").out, "60\n");
+}
+
+TEST(a_wrong_call_gets_one_sentence)
+{
+    static const char *const calls[][2] = {
+        { "frobnicate", "no command \"frobnicate\"" },
+        { "run", "warplab run FAMILY" },
+        { "run matmull", "did you mean \"matmul\"" },
+        { "run matmul --stage tiled", "choose from naive" },
+        { "run matmul --sise 4", "no option --sise" },
+        { "run matmul --size", "--size needs a value" },
+        { "run matmul --size 0", "not \"0\"" },
+        { "run matmul --size 4x4", "N or MxNxK" },
+        { "run matmul --size 4,big", "not \"big\"" },
+        { "run matmul --size 2000000", "over the limit" },
+        { "run matmul --block 16xx", "a block is" },
+        { "run matmul --backend cpu", "auto, gpu or sim" },
+        { "run matmul --device voodoo", "voodoo" },
+        { "run matmul --set r=1", "no setting" },
+        { "run matmul --input a.png", "takes no input" },
+        { "run matmul --csv missing/rows.csv", "cannot write missing/rows.csv" },
+        { "run matmul --output .", "Is a directory" },
+        { "run missing.lua", "cannot read missing.lua" },
+        { "run any.lua --size 4", "goes with a family" },
+        { "launch missing.cu k --grid 1 --block 1", "cannot read missing.cu" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        assert_refused(shell("warplab %s", calls[i][0]), calls[i][1]);
+}
+
+TEST(launch_reads_and_saves_raw_buffers)
+{
+    assert_int_equal(
+        shell(LAUNCH "saxpy --grid 2 --block 3 --save 0=y.bin f32:5:iota f32:5:iota -0.5 5").status, 0);
+    assert_int_equal(shell(LAUNCH "saxpy --grid 1 --block 8 --save 0=z.bin f32:5:zero f32:@y.bin 4 5").status,
+                     0);
+    assert_memory_equal(get_file("z.bin"), ((float[]){ 0, 2, 4, 6, 8 }), 5 * sizeof(float));
+}
+
+TEST(a_number_takes_the_type_of_its_parameter)
+{
+    shell(LAUNCH "echo_numbers --grid 1 --block 1 --save 0=out f64:6:zero -3 200 -70000 -5000000000 1.5 0.1");
+    assert_memory_equal(get_file("out"), ((double[]){ -3, 200, -70000, -5e9, 1.5, 0.1 }), 6 * sizeof(double));
+}
+
+TEST(launch_takes_templates_and_dynamic_shared_memory)
+{
+    shell(LAUNCH "'count_by<5>' --grid 1 --block 3 --shared 12 --save 0=out i32:3:zero");
+    assert_memory_equal(get_file("out"), ((int[]){ 10, 5, 0 }), 3 * sizeof(int));
+}
+
+TEST(launch_refuses_arguments_that_do_not_fit_the_kernel)
+{
+    assert_refused(shell(LAUNCH "sax --grid 1 --block 1"), "sax");
+    assert_refused(shell(LAUNCH "saxpy --grid 1 --block 1 f32:1:zero"), "4 parameters");
+    assert_refused(shell(LAUNCH "saxpy --grid 1 --block 1 f32:1:zero f32:1:zero 1 1.5"), "whole number");
+    assert_refused(shell(LAUNCH "saxpy --grid 1 --block 1 f32:1:zero f32:1:zero f32:1:zero 1"),
+                   "given a buffer");
+    assert_refused(shell(LAUNCH "saxpy --grid 1 --block 1 f32:1:zero f32:1:zero one 1"), "argument 2");
+    assert_refused(shell(LAUNCH "saxpy --grid 1 --block 1 f16:1:zero f32:1:zero 1 1"), "f16");
+    assert_refused(shell(LAUNCH "saxpy --grid 1 --block 1 --save 3=n f32:1:zero f32:1:zero 1 1"),
+                   "not a buffer");
+}
+
+TEST(a_fault_saves_nothing)
+{
+    const struct ran ran = shell(LAUNCH "saxpy --grid 1 --block 8 --save 0=y.bin f32:5:zero f32:5:zero 1 6");
+
+    assert_int_equal(ran.status, 1);
+    assert_contains(ran.out, "launch.cu:8");
+    assert_string_equal(shell("ls").out, "");
+}
+
+TEST(a_kernel_saved_on_windows_compiles)
+{
+    put_file("k.cu", "\xef\xbb\xbf// caf\xe9\r\n#define SEVEN \\\r\n 7\r\n__global__ void k(int *x)\r\n{\r\n "
+                     "*x = SEVEN;\r\n}\r\n");
+    assert_int_equal(shell("warplab launch k.cu k --grid 1 --block 1 --save 0=x i32:1:zero").status, 0);
+    assert_memory_equal(get_file("x"), (int[]){ 7 }, sizeof(int));
+}
+
+TEST(the_compiler_cannot_read_other_files)
+{
+    if (!strstr(shell("warplab doctor").out, "ok       confined"))
+        skip();
+    put_file("answers.txt", "the secret answer\n");
+    const struct ran ran =
+        shell("printf '#include \"%%s/answers.txt\"\\n__global__ void k() {}\\n' \"$PWD\" >k.cu &&"
+              "warplab launch k.cu k --grid 1 --block 1");
+    assert_int_equal(ran.status, 1);
+    assert_contains(ran.out, "k.cu:1");
+    assert_null(strstr(ran.out, "secret"));
+}
+
+TEST(an_exported_program_builds_and_never_replaces_a_kernel)
+{
+    put_file("mine.cu", "// my work\n");
+    assert_refused(shell("warplab export matmul --out mine.cu"), "not an earlier export");
+    assert_string_equal(get_file("mine.cu"), "// my work\n");
+
+    assert_int_equal(shell("warplab export fft --stage texture --size 8 --out fft.cu").status, 0);
+    assert_int_equal(
+        shell(
+            "warplab export matmul --stage vectorised --size 1100x8x8 --transfer pinned+streams=2 --out m.cu")
+            .status,
+        0);
+    assert_contains(get_file("m.cu"),
+                    "matmul_vectorised<<<dim3(1, 4), dim3(16, 16), 0, streams[1]>>>(c_device + 4096");
+    if (shell("command -v nvcc").status != 0)
+        skip();
+    assert_string_equal(shell("nvcc -std=c++17 fft.cu -o fft && nvcc -std=c++17 m.cu -o m && echo built").out,
+                        "built\n");
+}
+
+TEST(a_full_disk_is_reported)
+{
+    assert_int_equal(shell("warplab run matmul --stage naive --size 4 --csv - >/dev/full").status, 2);
+    assert_contains(shell("warplab run matmul --stage naive --size 4 --output /dev/full").err,
+                    "No space left");
+}
+
+RUN_TESTS(CASE(csv_on_standard_output_has_the_contracts_columns_and_nothing_else),
+          CASE(a_refused_block_is_a_row_and_the_sweep_goes_on), CASE(a_large_run_is_sampled_and_says_so),
+          CASE(output_is_the_raw_result), CASE(a_wrong_call_gets_one_sentence),
+          CASE(launch_reads_and_saves_raw_buffers), CASE(a_number_takes_the_type_of_its_parameter),
+          CASE(launch_takes_templates_and_dynamic_shared_memory),
+          CASE(launch_refuses_arguments_that_do_not_fit_the_kernel), CASE(a_fault_saves_nothing),
+          CASE(a_kernel_saved_on_windows_compiles), CASE(the_compiler_cannot_read_other_files),
+          CASE(an_exported_program_builds_and_never_replaces_a_kernel), CASE(a_full_disk_is_reported))
