@@ -1,0 +1,116 @@
+-- Filters by name or from a file, and the factors of those that separate.
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local native = require("kernels.convolution.native")
+
+local filters = {}
+
+---@class convolution.Filter: convolution.Image
+---@field name? string As the user gave it.
+---@field across? warplab.Array Where it separates, values[row][column] = down[row] * across[column].
+---@field down? warplab.Array
+
+local DEFAULT_SIDE = 7
+local FLOAT_EPSILON = 2 ^ -23
+
+---@type table<string, number[]>
+local THREE_BY_THREE = {
+    emboss = { -2, -1, 0, -1, 1, 1, 0, 1, 2 },
+    identity = { 0, 0, 0, 0, 1, 0, 0, 0, 0 },
+    laplacian = { 0, 1, 0, 1, -4, 1, 0, 1, 0 },
+    sharpen = { 0, -1, 0, -1, 5, -1, 0, -1, 0 },
+    sobel = { -1, 0, 1, -2, 0, 2, -1, 0, 1 },
+    sobel_y = { -1, -2, -1, 0, 0, 0, 1, 2, 1 },
+}
+
+---A weight from its place, where x and y run from -1/2 to 1/2 across the filter, and from a random number.
+---@type table<string, fun(x: number, y: number, random: number): number>
+local ANY_SIZE = {
+    box = function() return 1 end,
+    disc = function(x, y) return math.max(0, 1 - (4 * (x * x + y * y)) ^ 2) end,
+    gaussian = function(x, y) return math.exp(-(x * x + y * y) * 25 / 2) end, -- Sigma is a fifth of the side.
+    random = function(_, _, random) return 0.1 + random end,
+}
+
+---@param weight_at fun(x: number, y: number, random: number): number
+---@param size string
+---@param seed integer
+---@return convolution.Image filter Whose weights add up to 1.
+local function sized(weight_at, size, seed)
+    local sides = warplab.sides(size, { 1, 2 }, "a filter's size is N or WxH")
+    local width, height = sides[1], sides[2] or sides[1]
+    native.check_filter_shape(width, height)
+
+    local randoms, weights, total = warplab.random("f64", width * height, { seed = ~seed }), {}, 0
+    for i = 0, width * height - 1 do
+        weights[i + 1] = weight_at((i % width - width // 2) / width, (i // width - height // 2) / height, randoms[i])
+        total = total + weights[i + 1]
+    end
+    for i, weight in ipairs(weights) do
+        weights[i] = weight / total
+    end
+    return { width = width, height = height, values = warplab.array("f32", weights) }
+end
+
+---@param text string
+---@param seed integer
+---@return convolution.Image
+local function named_or_read(text, seed)
+    local name, size = text:lower():match("^([%a_]*):?(.*)$")
+    if ANY_SIZE[name] and size:find("^[%dx]*$") then
+        return sized(ANY_SIZE[name], size == "" and tostring(DEFAULT_SIDE) or size, seed)
+    elseif THREE_BY_THREE[name] and (size == "" or size == "3" or size == "3x3") then
+        return { width = 3, height = 3, values = warplab.array("f32", THREE_BY_THREE[name]) }
+    elseif text:find("[./]") or host.exists(text) then
+        return native.read_filter(text)
+    elseif THREE_BY_THREE[name] then
+        warplab.mistake("the filter %s is always 3x3", name)
+    elseif ANY_SIZE[name] then
+        warplab.mistake('a filter with a size is written %s:7 or %s:7x3, not "%s"', name, name, text)
+    end
+    local names = mistakes.keys(ANY_SIZE)
+    for _, fixed in ipairs(mistakes.keys(THREE_BY_THREE)) do
+        names[#names + 1] = fixed
+    end
+    return mistakes.unknown("there is no filter, or CSV file of weights, named", name == "" and text or name, names)
+        or {}
+end
+
+---If a filter is a column times a row, then the row and column through its largest weight are those two.
+---Their product must give the weights back to within float32's rounding, or the result would be another.
+---@param filter convolution.Filter
+local function separate(filter)
+    local weights, width, largest = filter.values, filter.width, 0
+    for i = 1, #weights - 1 do
+        largest = math.abs(weights[i]) > math.abs(weights[largest]) and i or largest
+    end
+
+    local across, down = warplab.zeros("f32", width), warplab.zeros("f32", filter.height)
+    for column = 0, width - 1 do
+        across[column] = weights[largest - largest % width + column]
+    end
+    for row = 0, filter.height - 1 do
+        down[row] = weights[largest] ~= 0 and weights[row * width + largest % width] / weights[largest] or 0
+    end
+
+    local difference, total = 0, 0
+    for i = 0, #weights - 1 do
+        difference = difference + math.abs(down[i // width] * across[i % width] - weights[i])
+        total = total + math.abs(weights[i])
+    end
+    if difference <= 3 * FLOAT_EPSILON * total then
+        filter.across, filter.down = across, down
+    end
+end
+
+---@param text string A name, such as "sobel", "box:5" or "gaussian:15x3", or the path of a CSV file.
+---@param seed integer For the filter "random".
+---@return convolution.Filter
+function filters.find(text, seed)
+    local filter = named_or_read(text, seed) --[[@as convolution.Filter]]
+    filter.name = text
+    separate(filter)
+    return filter
+end
+
+return filters
