@@ -3,10 +3,8 @@
 #include "base/text.h"
 #include "engine/compatibility.h"
 #include "engine/compile/compile.h"
-#include "engine/device.h"
+#include "engine/profile.h"
 #include "engine/remote.h"
-
-static const char DEFAULT_PROFILE[] = "h100";
 
 struct engine {
     /* Apart, so that the simulator never pays for starting CUDA. */
@@ -104,9 +102,8 @@ static json_t *run_on(struct engine *engine, const char *backend, struct plan *p
                       struct error *err)
 {
     const bool on_gpu = text_equal(backend, "gpu");
-    const char *profile = get_text(options, "device");
-    json_t *device = on_gpu ? json_deep_copy(engine_gpu(engine, err))
-                            : profile_load(profile[0] ? profile : DEFAULT_PROFILE, err);
+    json_t *device =
+        on_gpu ? json_deep_copy(engine_gpu(engine, err)) : profile_load(get_text(options, "device"), err);
     json_t *module = device ? compile_plan(plan, on_gpu ? device : NULL, err) : NULL;
     json_t *outcome = NULL;
 

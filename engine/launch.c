@@ -1,6 +1,7 @@
 #include "engine/launch.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -125,6 +126,23 @@ static double thread_total(const struct step *launch)
     return (double)extent_volume(launch->grid) * (double)extent_volume(launch->block);
 }
 
+static void report_occupancy(const struct step *launch, const struct device *device, json_t *outcome)
+{
+    const struct kernel *kernel = launch->kernel;
+    const struct occupancy occupancy = launch_occupancy(launch, device);
+    const size_t shared = kernel->static_shared + launch->dynamic_shared;
+    const int bound = kernel->function->max_threads ? kernel->function->max_threads : INT_MAX;
+
+    set_integer(outcome, "registers", kernel->registers);
+    set_integer(outcome, "shared_bytes", (int64_t)shared);
+    set_number(outcome, "occupancy", occupancy.share);
+    set_text(outcome, "occupancy_limit", occupancy.limit);
+    set_integer(outcome, "blocks_per_sm", occupancy.blocks);
+    set_integer(outcome, "advised_block",
+                occupancy_advised_block(device, thread_total(launch), MIN(bound, device->threads_per_block),
+                                        kernel->registers, shared));
+}
+
 bool launch_bind(struct plan *plan, const struct module *module, const struct device *device, json_t *outcome)
 {
     const struct step *main = NULL;
@@ -142,13 +160,10 @@ bool launch_bind(struct plan *plan, const struct module *module, const struct de
         if (!main || (!main->is_main && (step->is_main || thread_total(step) > thread_total(main))))
             main = step;
     }
-    if (main) {
-        const struct occupancy occupancy = launch_occupancy(main, device);
-        set_integer(outcome, "registers", main->kernel->registers);
-        set_integer(outcome, "shared_bytes", (int64_t)(main->kernel->static_shared + main->dynamic_shared));
-        set_number(outcome, "occupancy", occupancy.share);
-        set_text(outcome, "occupancy_limit", occupancy.limit);
-    }
+    if (main)
+        report_occupancy(main, device, outcome);
+    set_number(outcome, "peak_gflops", device_peak_gflops(device));
+    set_number(outcome, "memory_gbps", device->memory_gbps);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "base/lua_json.h"
 #include "base/sandbox.h"
 #include "datasets/random.h"
+#include "engine/profile.h"
 #include "kernels/compare.h"
 
 static struct host *host_of(lua_State *lua) { return *(struct host **)lua_getextraspace(lua); }
@@ -61,6 +62,16 @@ static int gpu(lua_State *lua)
     lua_push_json(lua, device);
     lua_pushstring(lua, device ? NULL : err.message);
     return 2;
+}
+
+static int devices(lua_State *lua) { return lua_push_json_new(lua, profile_list()); }
+
+static int device(lua_State *lua)
+{
+    struct error err;
+    json_t *profile = profile_load(luaL_optstring(lua, 1, get_text(host_of(lua)->defaults, "device")), &err);
+
+    return profile ? lua_push_json_new(lua, profile) : sandbox_raise(lua, &err);
 }
 
 static bool attach_inputs(lua_State *lua, int inputs, struct plan *plan, struct error *err)

@@ -1,5 +1,6 @@
 #include "engine/gpu/driver.h"
 #include "engine/gpu/gpu.h"
+#include "engine/profile.h"
 
 static const struct {
     const char *key;
@@ -39,5 +40,11 @@ json_t *gpu_describe(struct error *err)
     set_number(device, "memory_gbps",
                2 * (driver_attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) / 1e6) *
                    driver_attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8);
-    return device;
+
+    json_t *profile = profile_of_card(device);
+    set_number(profile, "fp64_lanes",
+               get_number(profile, "fp32_lanes") /
+                   MAX(driver_attribute(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO), 1));
+    json_decref(device);
+    return profile;
 }

@@ -2,8 +2,6 @@
 
 enum { SECTOR_BYTES = 32, SECTORS_PER_CYCLE = 4, CYCLES_PER_DEPENDENT_INSTRUCTION = 6 };
 
-static double ms_at(double bytes, double gbps) { return bytes / (gbps * 1e6); }
-
 /* The slowest of three: issuing instructions, moving data, and one warp's chain of instructions. */
 struct launch_time model_launch(const struct device *device, const struct step *launch,
                                 const struct counters *counters)
@@ -22,22 +20,9 @@ struct launch_time model_launch(const struct device *device, const struct step *
     const double cycles = MAX(compute, MAX(memory, latency));
 
     return (struct launch_time){
-        .ms = device->launch_us / 1e3 + cycles / (device->clock_mhz * 1e3),
+        .ms = cycles / (device->clock_mhz * 1e3),
         .bound = cycles == memory    ? "memory"
                  : cycles == compute ? "compute"
                                      : "latency",
     };
-}
-
-double model_transfer_ms(const struct device *device, const struct step *step, bool is_pinned)
-{
-    const double bytes = (double)step_bytes(step);
-
-    if (step->kind == STEP_FILL)
-        return device->launch_us / 1e3 + ms_at(bytes, device->memory_gbps);
-    if (step->kind == STEP_UPLOAD)
-        return device->copy_latency_us / 1e3 +
-               ms_at(bytes, is_pinned ? device->pinned_up_gbps : device->pageable_up_gbps);
-    return device->copy_latency_us / 1e3 +
-           ms_at(bytes, is_pinned ? device->pinned_down_gbps : device->pageable_down_gbps);
 }

@@ -11,5 +11,4 @@ struct launch_time {
 
 struct launch_time model_launch(const struct device *device, const struct step *launch,
                                 const struct counters *counters);
-double model_transfer_ms(const struct device *device, const struct step *copy_or_fill, bool is_pinned);
 #endif

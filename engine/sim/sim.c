@@ -1,8 +1,8 @@
 #include "engine/sim/sim.h"
 
 #include "engine/model/model.h"
+#include "engine/model/timeline.h"
 #include "engine/sim/machine.h"
-#include "engine/span.h"
 
 enum { FULL_RUN_INSTRUCTIONS = 20000000, SAMPLE_INSTRUCTIONS = 2000000 };
 
@@ -47,34 +47,27 @@ static bool run_launch(struct simulation *simulation, const struct step *launch,
     return true;
 }
 
-static bool run_span(struct simulation *simulation, const struct span *span, double *ms)
+static bool run_step(struct simulation *simulation, const struct step *step, double *ms)
 {
-    struct task *task = simulation->task;
-
-    for (const struct step *step = span->steps; step < span->steps + span->step_count; step++) {
-        if (step->kind == STEP_VENDOR)
-            return outcome_fail(task->outcome, STATUS_UNSUPPORTED,
-                                "%s is NVIDIA's own code, which needs a GPU", step->name);
-        if (step->kind != STEP_LAUNCH) {
-            machine_transfer(simulation->machine, step);
-            *ms += model_transfer_ms(&task->device, step, task->plan->is_pinned);
-        } else if (!run_launch(simulation, step, ms)) {
-            return false;
-        }
-    }
+    if (step->kind == STEP_VENDOR)
+        return outcome_fail(simulation->task->outcome, STATUS_UNSUPPORTED,
+                            "%s is NVIDIA's own code, which needs a GPU", step->name);
+    if (step->kind == STEP_LAUNCH)
+        return run_launch(simulation, step, ms);
+    if (step->kind != STEP_WAIT)
+        machine_transfer(simulation->machine, step);
     return true;
 }
 
-static void report(const struct simulation *simulation, const double *span_ms, double total_ms)
+static void report(const struct simulation *simulation, const double *running_ms)
 {
-    json_t *outcome = simulation->task->outcome;
+    const struct task *task = simulation->task;
+    json_t *outcome = task->outcome;
 
     machine_report(simulation->machine);
-    for (int kind = 0; kind < SPAN_WAIT; kind++)
-        set_number(outcome, span_columns[kind], span_ms[kind]);
-    set_number(outcome, "total_ms", total_ms);
+    timeline_report(&task->device, task->plan, running_ms, outcome);
     set_integer(outcome, "cycles",
-                (int64_t)(span_ms[SPAN_KERNEL] * simulation->task->device.clock_mhz * 1e3));
+                (int64_t)(get_number(outcome, "kernel_ms") * task->device.clock_mhz * 1e3));
     if (simulation->longest.bound)
         set_text(outcome, "bound", simulation->longest.bound);
     set_text(outcome, "time_source", simulation->is_sampled ? "sampled" : "modelled");
@@ -85,22 +78,13 @@ static void report(const struct simulation *simulation, const double *span_ms, d
 void sim_run(struct task *task)
 {
     struct simulation simulation = { .task = task, .machine = machine_open(task) };
-    size_t span_count;
-    struct span *spans = plan_spans(task->plan, &span_count);
-    double span_ms[SPAN_WAIT] = { 0 }, total_ms = 0;
+    double *running_ms = allocate(task->plan->step_count, sizeof *running_ms);
     bool is_well = simulation.machine != NULL;
 
-    for (const struct span *span = spans; is_well && span < spans + span_count; span++) {
-        double ms = 0;
-        if (span->kind == SPAN_WAIT)
-            continue;
-        is_well = run_span(&simulation, span, &ms);
-        outcome_add_span(task->outcome, span_names[span->kind], span->stream, total_ms, ms, span->bytes);
-        span_ms[span->kind] += ms;
-        total_ms += ms;
-    }
+    for (size_t i = 0; is_well && i < task->plan->step_count; i++)
+        is_well = run_step(&simulation, &task->plan->steps[i], &running_ms[i]);
     if (is_well)
-        report(&simulation, span_ms, total_ms);
-    free(spans);
+        report(&simulation, running_ms);
+    free(running_ms);
     machine_close(simulation.machine);
 }

@@ -17,6 +17,15 @@ function host.backend(options) end
 ---@return string? reason Why there is none.
 function host.gpu() end
 
+---The kit's device profiles, newest card first. Each has `id`, `name`, `calibrated` and every field of a profile.
+---@return table[]
+function host.devices() end
+
+---One profile with its overrides, such as "t4,sm_count=2".
+---@param choice? string Default: the one that runs use.
+---@return table
+function host.device(choice) end
+
 ---@param plan table As engine/plan.c reads it.
 ---@param inputs (warplab.Array|false)[] One for each buffer.
 ---@param options warplab.EngineOptions

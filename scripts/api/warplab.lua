@@ -1,5 +1,6 @@
 -- The table `warplab`, which every lab, family and experiment sees.
 local Plan = require("scripts.api.plan")
+local advisor = require("scripts.api.advisor")
 local families = require("scripts.api.families")
 local host = require("scripts.api.host")
 local mistakes = require("scripts.api.mistakes")
@@ -17,6 +18,9 @@ local warplab = {
     whole = sizes.whole,
     sides = sizes.sides,
     cover = sizes.cover,
+    devices = host.devices,
+    device = host.device,
+    block_advice = advisor.block_advice,
     zeros = host.zeros,
     iota = host.iota,
     mix_rows = host.mix_rows,

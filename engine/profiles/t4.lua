@@ -1,0 +1,26 @@
+-- NVIDIA T4, from data sheets.
+return {
+    name = "T4",
+    like = "a100",
+    compute = 75,
+    sm_count = 40,
+    clock_mhz = 1590,
+    threads_per_sm = 1024,
+    blocks_per_sm = 16,
+    shared_per_sm = 64 * 1024,
+    shared_per_block = 64 * 1024,
+    shared_reserved = 0,
+    shared_unit = 256,
+    l1_bytes = 32 * 1024,
+    l2_bytes = 4 * 1024 * 1024,
+    fp64_lanes = 2,
+    tensor_lanes = 512,
+    l1_passes_per_clock = 0.5,
+    l2_bytes_per_clock = 20,
+    memory_gbps = 320,
+    memory_efficiency = 0.75,
+    pinned_up_gbps = 12, -- PCIe 3.
+    pinned_down_gbps = 13,
+    pageable_up_gbps = 6,
+    pageable_down_gbps = 6,
+}
