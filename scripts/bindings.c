@@ -242,11 +242,23 @@ static int now_ms(lua_State *lua)
 static int open_host(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
-        { "emit", emit },           { "backend", backend },     { "gpu", gpu },
-        { "run_plan", run_plan },   { "zeros", zeros },         { "iota", iota },
-        { "random", random_array }, { "read_raw", read_raw },   { "mix_rows", mix_rows },
-        { "compare", compare },     { "read_text", read_text }, { "list_folder", list_folder },
-        { "exists", exists },       { "now_ms", now_ms },       { NULL, NULL },
+        { "emit", emit },
+        { "backend", backend },
+        { "gpu", gpu },
+        { "devices", devices },
+        { "device", device },
+        { "run_plan", run_plan },
+        { "zeros", zeros },
+        { "iota", iota },
+        { "random", random_array },
+        { "read_raw", read_raw },
+        { "mix_rows", mix_rows },
+        { "compare", compare },
+        { "read_text", read_text },
+        { "list_folder", list_folder },
+        { "exists", exists },
+        { "now_ms", now_ms },
+        { NULL, NULL },
     };
 
     luaL_newlib(lua, functions);
