@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -133,6 +134,26 @@ bool folder_create(const char *path, struct error *err)
         return fail(err, "cannot create the folder %s: %s", path, strerror(errno));
     return has_parent;
 }
+
+char *folder_create_temporary(struct error *err)
+{
+    const char *parent = getenv("TMPDIR");
+    char *path = text_format("%s/warplab-XXXXXX", parent && parent[0] ? parent : "/tmp");
+
+    if (mkdtemp(path))
+        return path;
+    fail(err, "cannot create the folder %s: %s", path, strerror(errno));
+    free(path);
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+void folder_remove(const char *path) { nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
 
 static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
 

@@ -22,6 +22,8 @@ bool file_can_write(const char *path, struct error *err);
 
 bool file_exists(const char *path);
 bool folder_create(const char *path, struct error *err); /* With its parents; it may exist already. */
+char *folder_create_temporary(struct error *err);        /* Empty and private, in $TMPDIR or /tmp. */
+void folder_remove(const char *path);                    /* With all in it. Follows no link. */
 
 /* Sorted, without names that start with a dot, and ending with NULL. A missing folder has none. */
 char **folder_names(const char *path);

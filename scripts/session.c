@@ -75,6 +75,8 @@ void session_close(struct session *session)
     free(session);
 }
 
+lua_State *session_lua(const struct session *session) { return session->lua; }
+
 static struct array *take_bytes(lua_State *lua, int index)
 {
     size_t size;

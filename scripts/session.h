@@ -2,6 +2,8 @@
  * as events, so one script serves the command line, the interface and the grader. Never prints or exits. */
 #ifndef WARPLAB_SESSION_H
 #define WARPLAB_SESSION_H
+#include <lua.h>
+
 #include "base/array.h"
 #include "engine/engine.h"
 
@@ -20,6 +22,9 @@ struct session;
 struct session *session_open(const json_t *defaults, session_listener *listener, void *context,
                              struct error *err);
 void session_close(struct session *session); /* Accepts NULL. */
+
+/* For a layer above to add modules of its own. */
+lua_State *session_lua(const struct session *session);
 
 /* Calls require(module)[function](argument). The caller owns the result, which is JSON null if there is none.
  * Unless `bytes` is NULL, it takes the function's second result, a string or an array, or else NULL. */

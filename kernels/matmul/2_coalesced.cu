@@ -9,8 +9,10 @@
  */
 __global__ void matmul_coalesced(float *c, const float *a, const float *b, int m, int n, int k)
 {
+    // begin index
     const int row = blockIdx.y * blockDim.y + threadIdx.y;
     const int column = blockIdx.x * blockDim.x + threadIdx.x;
+    // end index
 
     if (row >= m || column >= n) /* The last blocks hang over the edge. */
         return;

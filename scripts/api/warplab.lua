@@ -1,4 +1,5 @@
 -- The table `warplab`, which every lab, family and experiment sees.
+local Lab = require("scripts.api.lab")
 local Plan = require("scripts.api.plan")
 local advisor = require("scripts.api.advisor")
 local families = require("scripts.api.families")
@@ -12,6 +13,7 @@ local sweep = require("scripts.api.sweep")
 ---@class warplab
 local warplab = {
     family = families.define,
+    lab = Lab.new,
     plan = Plan.new,
     plot = plot,
     mistake = mistakes.raise,

@@ -1,0 +1,92 @@
+-- Finding labs, and reading their handouts.
+local Lab = require("scripts.api.lab")
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+
+local catalog = {}
+
+---@type table<string, warplab.Lab>
+local loaded = {}
+
+---@param folder string
+---@return warplab.Lab
+function catalog.load(folder)
+    folder = native.real_path(folder) or folder
+    if not loaded[folder] then
+        local path = folder .. (host.exists(folder .. "/key.lua") and "/key.lua" or "/lab.lua")
+        local lab = dofile(path)
+        if getmetatable(lab) ~= Lab then
+            mistakes.raise("%s must end with `return lab`", path)
+        elseif #lab.steps == 0 then
+            mistakes.raise("%s/lab.lua has no steps; add one with lab:step({ ... })", folder)
+        end
+        loaded[folder] = lab
+    end
+    return loaded[folder]
+end
+
+---The labs that an instructor's pack put in the work folder are the course; with none, the kit's own are.
+---@return warplab.Lab[]
+function catalog.all()
+    local labs = {}
+    for _, parent in ipairs({ native.work_folder .. "/.labs", host.kit_folder .. "/labs" }) do
+        for _, name in ipairs(host.list_folder(parent)) do
+            local folder = parent .. "/" .. name
+            labs[#labs + 1] = host.exists(folder .. "/lab.lua") and catalog.load(folder) or nil
+        end
+        if #labs > 0 then
+            break
+        end
+    end
+    return labs
+end
+
+---@param choice string|integer A lab's name or number, or a folder that holds a lab.lua.
+---@return warplab.Lab
+function catalog.find(choice)
+    local text = tostring(choice):gsub("/?lab%.lua$", "/.")
+    if host.exists(text .. "/lab.lua") then
+        return catalog.load(text)
+    end
+    local labs = catalog.all()
+    for _, lab in ipairs(labs) do
+        if lab.number and lab.number == tonumber(text) or lab.folder:match("[^/]*$") == text then
+            return lab
+        end
+    end
+    return Lab.named(labs, text:lower(), "there is no lab")
+end
+
+---@param lab warplab.Lab
+---@param choice string|integer A step's name or number.
+---@return warplab.Step
+function catalog.step(lab, choice)
+    return lab.steps[tonumber(choice)] or Lab.named(lab.steps, choice, lab.name .. " has no step")
+end
+
+---@param lab warplab.Lab
+---@return string intro What comes before the first step's heading.
+---@return table<string, string> parts By step name, with their headings.
+function catalog.handout(lab)
+    local text = (native.read_text(lab.folder .. "/handout.md") or ""):gsub("\r\n", "\n")
+    local headings, parts, lines = {}, {}, {}
+    local intro = lines
+    for _, step in ipairs(lab.steps) do
+        headings["## " .. step.title] = step.name
+    end
+    for line in (text .. "\n"):gmatch("(.-)\n") do
+        local name = headings[line:match("^(.-)%s*$")]
+        if name then
+            lines = {}
+            parts[name] = lines
+        end
+        lines[#lines + 1] = line
+    end
+    for name, part in pairs(parts) do
+        parts[name] = table.concat(part, "\n")
+    end
+    return table.concat(intro, "\n"), parts
+end
+
+return catalog

@@ -1,0 +1,259 @@
+-- What the front end asks of the course. grading/course.h lists these functions for C.
+local Lab = require("scripts.api.lab")
+local catalog = require("grading.catalog")
+local entry = require("grading.entry")
+local families = require("scripts.api.families")
+local host = require("scripts.api.host")
+local marking = require("grading.marking")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+local questions = require("grading.questions")
+local rubric = require("grading.rubric")
+local runner = require("scripts.api.runner")
+local starters = require("grading.starters")
+local trial = require("grading.trial")
+local work = require("grading.work")
+
+local course = {}
+
+local ATTEMPTS_KEPT = 200
+
+---@class grading.Request
+---@field lab string A name, a number or a folder.
+---@field step string|integer
+---@field question? string
+---@field answer? string|number
+---@field case? string
+---@field seed? string
+---@field size? string
+
+---@param request grading.Request
+---@return warplab.Lab
+---@return warplab.Step
+local function find(request)
+    local lab = catalog.find(request.lab)
+    return lab, catalog.step(lab, request.step)
+end
+
+---@param lab warplab.Lab
+---@return table
+local function summary_of(lab)
+    local summary = { name = lab.name, number = lab.number, title = lab.title, summary = lab.summary, points = 0,
+        max_points = 0, done = true, steps = {}, folder = work.folder(lab), started = host.exists(work.folder(lab)),
+        handout = lab.folder .. "/handout.md" }
+    for i, step in ipairs(lab.steps) do
+        local mark = work.progress(lab, step).mark
+        local item = { name = step.name, title = step.title, points = mark and mark.points or 0,
+            max_points = marking.max_points(step), state = mark and (mark.done and "done" or "started") or "new" }
+        summary.steps[i], summary.done = item, summary.done and item.state == "done"
+        summary.points, summary.max_points = summary.points + item.points, summary.max_points + item.max_points
+    end
+    return summary
+end
+
+---@param request grading.Request
+---@return table summary As in the list that `labs` gives.
+function course.lab(request)
+    return summary_of(catalog.find(request.lab))
+end
+
+---@return {work: string, labs: table[], resume: {lab: string, step: string}?}
+function course.labs()
+    local labs, point, resume = {}, work.resume_point(), nil
+    for i, lab in ipairs(catalog.all()) do
+        labs[i] = summary_of(lab)
+        for _, step in ipairs(lab.steps) do
+            resume = resume or lab.name == point.lab and step.name == point.step and point or nil
+        end
+    end
+    return { work = native.work_folder, labs = labs, resume = resume }
+end
+
+---All that a screen shows of a step. `stale` says that the files have changed since `mark`.
+---@param request grading.Request
+---@return table
+function course.view(request)
+    local lab, step = find(request)
+    local progress, folder = work.progress(lab, step), work.folder(lab)
+    local present = entry.read(step, folder)
+    local intro, parts = catalog.handout(lab)
+    local view = { lab = lab.name, lab_title = lab.title, step = step.name, title = step.title, task = step.task,
+        intro = intro, handout = parts[step.name] or "", files = {}, questions = {}, criteria = {},
+        hints = table.move(step.hints, 1, progress.hints, 1, {}), hint_count = #step.hints, mark = progress.mark,
+        stale = not progress.mark or progress.mark.source_hash ~= present.hash, attempts = progress.attempts }
+
+    local kernel, settings = starters.names(step)
+    for _, name in ipairs({ kernel or false, settings or false, starters.ANSWERS }) do
+        view.files[#view.files + 1] = name and folder .. "/" .. name or nil
+    end
+    for i, criterion in ipairs(step.criteria) do
+        view.criteria[i] = { name = criterion.name, title = criterion.title, max_points = criterion.points,
+            gpu = criterion.gpu and true }
+    end
+    for i, question in ipairs(step.questions) do
+        view.questions[i] = runner.merge({ kind = questions.kind(question) }, question)
+        view.questions[i].answer = questions.understand(question, present.answers[question.name])
+        table.insert(view.criteria, { name = question.name, title = questions.title(question),
+            max_points = question.points or 1, question = true })
+    end
+    return view
+end
+
+---@param request grading.Request
+---@return string[] made The files that were missing.
+function course.start(request)
+    return work.start(find(request))
+end
+
+---@param request grading.Request
+---@return table view
+function course.open(request)
+    course.start(request)
+    work.set_resume_point(find(request))
+    return course.view(request)
+end
+
+---@param request grading.Request
+---@return table view
+function course.hint(request)
+    local lab, step = find(request)
+    work.update(lab, step, function(progress)
+        progress.hints = math.min(progress.hints + 1, #step.hints)
+    end)
+    return course.view(request)
+end
+
+---An empty answer takes the old one back.
+---@param request grading.Request
+---@return table view
+function course.answer(request)
+    local lab, step = find(request)
+    local question = Lab.named(step.questions, request.question, "this step has no question")
+    local answer, reason = questions.understand(question, request.answer)
+    if reason then
+        mistakes.raise("%s", reason)
+    end
+    work.set_answer(lab, question.name, answer)
+    return course.view(request)
+end
+
+---@param request grading.Request
+---@return table view
+function course.reset(request)
+    local kept = work.reset(find(request))
+    return runner.merge(course.view(request), { kept = kept })
+end
+
+---@param step warplab.Step
+---@return warplab.Criterion?
+---@return integer? position
+local function first_measured(step)
+    for i, criterion in ipairs(step.criteria) do
+        if criterion.measure and not criterion.gpu then
+            return criterion, i
+        end
+    end
+end
+
+---@param mark grading.Mark
+---@param sitting grading.Sitting
+---@return grading.Attempt
+local function attempt_of(mark, sitting)
+    local criterion, position = first_measured(sitting.step)
+    local result = mark.criteria[position] or {}
+    local attempt = { number = 1, time = native.now(), hash = sitting.work.code_hash, points = mark.points,
+        status = "ok", value = result.value, threshold = result.threshold,
+        measure = criterion and rubric.unit(criterion) }
+    local measured = {}
+
+    for _, run in ipairs(sitting.runs) do
+        attempt.status = attempt.status == "ok" and run.row.status or attempt.status
+        measured = run.case.name == rubric.measured_case(sitting.step, criterion) and run.row or measured
+    end
+    if attempt.status == "ok" then
+        attempt.kernel_ms, attempt.time_source = measured.kernel_ms, measured.time_source
+    end
+    return attempt
+end
+
+---@param request grading.Request
+---@return grading.Mark
+function course.mark(request)
+    local lab, step = find(request)
+    local mark, sitting = marking.step(lab, step, work.folder(lab),
+        { pictures = true, called = request.lab:find("[/.]") and request.lab or nil })
+    local attempt = attempt_of(mark, sitting)
+
+    work.update(lab, step, function(progress)
+        local attempts = progress.attempts
+        local last = attempts[#attempts]
+        if last and last.hash == attempt.hash then
+            attempt.number, attempts[#attempts] = last.number, nil
+        elseif last then
+            attempt.number = last.number + 1
+        end
+        attempts[#attempts + 1] = #step.cases > 0 and attempt or nil
+        progress.attempts = table.move(attempts, math.max(1, #attempts - ATTEMPTS_KEPT + 1), #attempts, 1, {})
+        progress.mark = mark
+    end)
+    return mark
+end
+
+---Runs one case alone: the visible one, or with a seed the hidden one.
+---@param request grading.Request
+---@return warplab.Row
+function course.run_case(request)
+    local lab, step = find(request)
+    local case = Lab.named(step.cases, request.case, step.name .. " has no case")
+    local seed = request.seed
+        and (warplab.whole(request.seed) or mistakes.raise('--seed takes a whole number, not "%s"', request.seed))
+
+    native.need_compiler()
+    case = runner.merge({}, seed and trial.hidden_case(step, case, seed) or case, { size = request.size, seed = seed })
+    families.problem(families.find(case.family), case, "sim") -- A wrong size is a wrong call, not a failed run.
+    return trial.run(step, entry.read(step, work.folder(lab)), case)
+end
+
+---@param request grading.Request
+function course.explore(request)
+    local lab, step = find(request)
+    local present = entry.read(step, work.folder(lab))
+    if present.obstacle or #step.cases == 0 and not step.explore then
+        return
+    end
+
+    local function yours(fields)
+        local case = Lab.named(step.cases, rubric.measured_case(step, (first_measured(step))), "there is no case")
+        return runner.merge(entry.config(step, present, case), { cpu = false }, fields or {})
+    end
+    if step.explore then
+        step.explore(yours)
+        return
+    end
+    local own = yours()
+    warplab.plot("stages")
+    warplab.plot("copies")
+    if step.compare then
+        warplab.sweep({ family = step.family, stages = step.compare, size = own.size, set = own.set, cpu = false,
+            input = own.input, device = own.device })
+    end
+    warplab.run(own)
+end
+
+---The rows of the results CSV. A step that has changed since it was last marked is marked first.
+---@param request grading.Request
+---@return {path: string, rows: table[], points: number, max_points: number, pending_points: number}
+function course.results(request)
+    local lab, marks = catalog.find(request.lab), {}
+    local lab_hash = starters.lab_hash(lab)
+    for i, step in ipairs(lab.steps) do
+        local mark = work.progress(lab, step).mark
+        local is_current = mark and mark.lab_hash == lab_hash and mark.kit_version == native.kit_version
+            and mark.source_hash == entry.read(step, work.folder(lab)).hash
+        marks[i] = is_current and mark or marking.step(lab, step, work.folder(lab))
+    end
+    return runner.merge(marking.total(marks),
+        { path = work.folder(lab) .. "/results.csv", rows = marking.rows(lab, marks, native.student) })
+end
+
+return course

@@ -1,0 +1,198 @@
+-- What a student hands in for one step, and the configuration that runs it. Settings and answers are only data.
+local Plan = require("scripts.api.plan")
+local families = require("scripts.api.families")
+local formula = require("grading.formula")
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+local runner = require("scripts.api.runner")
+local starters = require("grading.starters")
+
+local entry = {}
+
+---@class grading.Entry
+---@field label string What its rows call the stage.
+---@field source? string The kernel's file.
+---@field settings table
+---@field settings_file? string
+---@field obstacle? {message: string, file: string} Why it cannot run at all.
+---@field answers table<string, any>
+---@field answers_obstacle? string Why the answers cannot be read.
+---@field code_hash string Of the kernel and the settings.
+---@field hash string Of those and the step's answers.
+
+---A data file's contents, or else what is wrong with it, with the folder left out of the message.
+---@param path string
+---@return table? data
+---@return string? reason
+local function read_table(path)
+    local is_read, data = pcall(read_data, path)
+    if is_read then
+        return data
+    end
+    local line, reason = tostring(data):match("%.lua:(%d+): (.*)$")
+    return nil, line and ("%s:%s: %s"):format(path:match("[^/]*$"), line, reason) or tostring(data)
+end
+
+---@param step warplab.Step
+---@param settings table
+local function check_settings(step, settings)
+    local names = {}
+    for i, setting in ipairs(step.settings) do
+        names[i] = setting.name
+    end
+    for _, name in ipairs(mistakes.keys(settings)) do
+        if not ("," .. table.concat(names, ",") .. ","):find("," .. name .. ",", 1, true) then
+            mistakes.unknown("there is no setting", name, names)
+        end
+    end
+    for _, setting in ipairs(step.settings) do
+        local value, is_switch = settings[setting.name], type(setting.start) == "boolean"
+        if value == nil then
+            mistakes.raise("%s has no value; words and formulas go in double quotes", setting.name)
+        elseif type(value) == "table" or is_switch ~= (type(value) == "boolean") then
+            mistakes.raise("%s takes a value like %s", setting.name, starters.literal(setting.start))
+        elseif setting.most then
+            local whole = type(value) == "number" and math.tointeger(value)
+            if not whole or whole < (setting.least or 0) or whole > setting.most then
+                mistakes.raise("%s is a whole number from %d to %d, not %s", setting.name, setting.least or 0,
+                    setting.most, starters.literal(value))
+            end
+        end
+        settings[setting.name] = type(value) == "number" and math.tointeger(value) or value
+    end
+end
+
+---@param step warplab.Step
+---@param path string
+---@return table? settings
+---@return string? reason
+local function read_settings(step, path)
+    local settings, reason = read_table(path)
+    if not settings then
+        return nil, reason
+    end
+    local is_valid, complaint = pcall(check_settings, step, settings)
+    return is_valid and settings or nil, not is_valid and ("%s.lua: %s"):format(step.name, complaint) or nil
+end
+
+---@param folder string
+---@return table answers
+---@return string? reason Why there are none.
+function entry.read_answers(folder)
+    local path = folder .. "/" .. starters.ANSWERS
+    if not host.exists(path) then
+        return {}
+    end
+    local answers, reason = read_table(path)
+    return answers or {}, reason
+end
+
+---Never raises: whatever is wrong with the files is the entry's obstacle.
+---@param step warplab.Step
+---@param folder string
+---@return grading.Entry
+function entry.read(step, folder)
+    local kernel, settings = starters.names(step)
+    local found, texts = { label = "yours", settings = {} }, {}
+
+    for _, name in ipairs(kernel and { kernel, settings } or { settings }) do
+        local path = folder .. "/" .. name
+        local text, reason = native.read_text(path)
+        if not text then
+            reason = host.exists(path) and reason or name .. " is missing"
+        elseif name == kernel then
+            found.source = path
+        else
+            found.settings_file = path
+            found.settings, reason = read_settings(step, path)
+        end
+        found.obstacle = found.obstacle or reason and { message = reason, file = path }
+        texts[#texts + 1] = (text or ""):gsub("\r\n", "\n")
+    end
+    found.code_hash = native.sha256(table.concat(texts, "\0"))
+    found.answers, found.answers_obstacle = entry.read_answers(folder)
+    for _, question in ipairs(step.questions) do
+        local answer = found.answers[question.name]
+        texts[#texts + 1] = type(answer) == "table" and "" or tostring(answer)
+    end
+    found.hash = native.sha256(table.concat(texts, "\0"))
+    return found
+end
+
+---The solution: the stage's own file, with the key's settings. Nil where a pack has left those out.
+---@param step warplab.Step
+---@return grading.Entry?
+function entry.solution(step)
+    local settings = {}
+    for _, setting in ipairs(step.settings or {}) do
+        settings[setting.name] = setting.start
+    end
+    if step.settings and not step.key then
+        return nil
+    end
+    runner.merge(settings, step.key and step.key.settings or {})
+    return { label = "reference", settings = settings, answers = {}, code_hash = "", hash = "" }
+end
+
+---What a formula may mention: the problem's whole numbers, the macros and the block.
+---@param problem warplab.Problem
+---@param macros table
+---@param block warplab.Block
+---@return table<string, integer>
+local function formula_names(problem, macros, block)
+    local names = { block = block.x * block.y * block.z, ["block.x"] = block.x, ["block.y"] = block.y }
+    for name, value in pairs(runner.merge({}, problem, macros)) do
+        names[name] = name ~= "seed" and math.type(value) == "integer" and value or names[name]
+    end
+    return names
+end
+
+---A family of one stage, whose launches take their grid and shared bytes from the student's formulas.
+---@param config warplab.Config
+---@param grid? string
+---@param shared? string
+---@return warplab.Family
+local function family_launched_by(config, grid, shared)
+    local family = families.find(config.family)
+    local stage = families.stage(family, config.stage)
+
+    local function plan_with_formulas(plan, problem, block)
+        function plan.launch(_, kernel, launch, ...)
+            local names = formula_names(problem, runner.merge({}, plan.defines, config.define), block)
+            launch = runner.merge({}, launch, {
+                grid = grid and formula.evaluate(grid, names),
+                shared = shared and formula.evaluate(shared, names)[1],
+            })
+            Plan.launch(plan, kernel, launch, ...)
+        end
+        stage.plan(plan, problem, block)
+    end
+    return runner.merge({}, family, { stages = { runner.merge({}, stage, { plan = plan_with_formulas }) } })
+end
+
+---The configuration that runs an entry on a case. It leaves the back end open.
+---@param step warplab.Step
+---@param work grading.Entry
+---@param case warplab.Case
+---@return warplab.Config
+function entry.config(step, work, case)
+    local config = runner.merge({}, case, { label = work.label, source = work.source })
+    local chosen = step.configure and step.configure(work.settings, case.name) or work.settings
+
+    config.name, config.title, config.define = nil, nil, runner.merge({}, case.define or {})
+    for name, value in pairs(chosen) do
+        if name:find("^%u") then
+            config.define[name] = value
+        elseif name ~= "grid" and name ~= "shared" then
+            config[name] = value
+        end
+    end
+    if chosen.grid or chosen.shared then
+        config.family = family_launched_by(config, chosen.grid, chosen.shared)
+    end
+    mistakes.check_fields("a run", config, runner.CONFIG_FIELDS)
+    return config
+end
+
+return entry

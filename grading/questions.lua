@@ -1,0 +1,119 @@
+-- Reading and judging a student's answers.
+local questions = {}
+
+local LONGEST_TEXT = 5000
+
+---@param question warplab.Question
+---@return "choice"|"number"|"text"
+function questions.kind(question)
+    return question.choices and "choice" or question.unit and "number" or "text"
+end
+
+---@param question warplab.Question
+---@return string
+function questions.title(question)
+    return (question.prediction and "Predict: " or "") .. question.text
+end
+
+---An answer in its plain form: a small letter, a number, or trimmed text.
+---@param question warplab.Question
+---@param given any
+---@return (string|number)? answer Nil if there is none, or none that can be understood.
+---@return string? reason Why it cannot be.
+function questions.understand(question, given)
+    local kind = questions.kind(question)
+    local text = type(given) ~= "table" and tostring(given):sub(1, LONGEST_TEXT):match("^%s*(.*%S)")
+    if given == nil or not text then
+        return nil
+    elseif kind == "choice" then
+        local letter, last = text:lower():match("^%(?(%l)[.)]?$"), string.char(96 + #question.choices)
+        if letter and letter <= last then
+            return letter
+        end
+        return nil, ("the answer is a letter from a to %s"):format(last)
+    elseif kind == "number" then
+        if text:find("^[1-9]%d?%d?,%d%d%d$") then
+            return nil, ("%s could mean thousands or decimals, so write it without the comma"):format(text)
+        end
+        local number = tonumber((text:gsub(",", ".")))
+        if number and math.abs(number) < math.huge then
+            return number
+        end
+        return nil, ("the answer is a number alone, in %s"):format(question.unit)
+    end
+    return text
+end
+
+---The right answer. Nil if it rests on runs that did not go well.
+---@param key warplab.Answer
+---@param runs grading.Run[]
+---@return (string|number)? answer
+---@return grading.Run? failed
+function questions.right_answer(key, runs)
+    local answer, rows = key[1], {}
+    if type(answer) ~= "function" then
+        return answer
+    end
+    for _, run in ipairs(runs) do
+        if not run.hidden and run.row.status ~= "ok" then
+            return nil, run
+        end
+        rows[run.case.name] = rows[run.case.name] or run.row
+    end
+    return answer(rows)
+end
+
+---@param question warplab.Question
+---@param answer string|number
+---@param right string|number
+---@return boolean
+local function agrees(question, answer, right)
+    if type(answer) == "number" and type(right) == "number" then
+        return math.abs(answer - right) <= ((question.within or 0) + 1e-9) * math.abs(right)
+    end
+    return answer == right
+end
+
+---@param sitting grading.Sitting
+---@param question warplab.Question
+---@param answer string|number
+---@param is_solved boolean
+---@return table
+local function judge_answer(sitting, question, answer, is_solved)
+    local answers = sitting.step.key and sitting.step.key.answers
+    local key = answers and answers[question.name] or {}
+    local right, failed = questions.right_answer(key, sitting.runs)
+
+    if question.prediction then
+        -- Telling the outcome before the work is done would spoil finding it.
+        local outcome = right and (agrees(question, answer, right) and "and it held" or "and it turned out otherwise")
+        return { status = "pass", explanation = is_solved and key.why or nil,
+            reason = is_solved and outcome and "predicted, " .. outcome or "predicted; now find out" }
+    elseif failed then
+        local is_kits_fault = failed.row.kit_failure or failed.row.status == "unsupported"
+        return { status = is_kits_fault and "flagged" or "fail",
+            reason = "this is checked against your own runs, so they must work first" }
+    elseif not right then
+        return { status = "pending", reason = "your instructor marks this" }
+    elseif agrees(question, answer, right) then
+        return { status = "pass", explanation = key.why }
+    end
+    return { status = "fail",
+        reason = type(key[1]) == "function" and "that is not what your own runs show" or "not that one; think again" }
+end
+
+---@param sitting grading.Sitting
+---@param question warplab.Question
+---@param is_solved boolean The step's criteria are all met.
+---@return grading.Result
+function questions.judge(sitting, question, is_solved)
+    local answer, reason = questions.understand(question, sitting.work.answers[question.name])
+    local result = answer and judge_answer(sitting, question, answer, is_solved)
+        or { status = "fail", reason = sitting.work.answers_obstacle or reason or "not answered yet" }
+
+    result.name, result.title, result.value, result.question = question.name, questions.title(question), answer, true
+    result.max_points = question.points or 1
+    return result
+end
+
+return questions

@@ -1,0 +1,162 @@
+-- The student's work folder: a folder for each lab, with their files and their progress. Every change is made
+-- under the lock and written whole, so that neither a kill nor a second copy of warplab loses anything.
+local entry = require("grading.entry")
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+local starters = require("grading.starters")
+
+local work = {}
+
+local FORMAT = 1
+
+---@class grading.Attempt
+---@field number integer
+---@field time integer Seconds since 1970.
+---@field hash string Of the kernel and the settings.
+---@field points number
+---@field status string Of the first case that failed, or "ok".
+---@field kernel_ms? number Modelled.
+---@field time_source? string
+---@field measure? string The unit of the step's first measured criterion.
+---@field value? number Its figure.
+---@field threshold? number
+
+---@class grading.Progress
+---@field hints integer How many are open.
+---@field attempts grading.Attempt[]
+---@field mark? grading.Mark The latest.
+
+---@param lab warplab.Lab
+---@return string
+function work.folder(lab)
+    return native.work_folder .. "/" .. lab.name
+end
+
+---A file that is missing or damaged reads as empty: marks come back when the work is marked again.
+---@param path string
+---@return table
+local function load_record(path)
+    local record = native.decode(native.read_text(path) or "") or {}
+    if (tonumber(record.format) or FORMAT) > FORMAT then
+        mistakes.raise("%s comes from a newer warplab, so use that one", path)
+    end
+    return record
+end
+
+---@param path string
+---@param record table
+local function save_record(path, record)
+    record.format = FORMAT
+    native.write_text(path, native.encode(record))
+end
+
+---@param lab warplab.Lab
+---@param step warplab.Step
+---@return string
+local function progress_path(lab, step)
+    return ("%s/.progress/%s.json"):format(work.folder(lab), step.name)
+end
+
+---@param lab warplab.Lab
+---@param step warplab.Step
+---@return grading.Progress
+function work.progress(lab, step)
+    local progress = load_record(progress_path(lab, step))
+    progress.hints, progress.attempts = progress.hints or 0, progress.attempts or {}
+    return progress
+end
+
+---@param lab warplab.Lab
+---@param step warplab.Step
+---@param change fun(progress: grading.Progress)
+function work.update(lab, step, change)
+    native.exclusively(function()
+        local progress = work.progress(lab, step)
+        change(progress)
+        save_record(progress_path(lab, step), progress)
+    end)
+end
+
+---@return {lab: string?, step: string?}
+function work.resume_point()
+    return load_record(native.work_folder .. "/.resume.json")
+end
+
+---@param lab warplab.Lab
+---@param step warplab.Step
+function work.set_resume_point(lab, step)
+    save_record(native.work_folder .. "/.resume.json", { lab = lab.name, step = step.name })
+end
+
+---Makes those of a step's files that are missing.
+---@param lab warplab.Lab
+---@param step warplab.Step
+---@return string[] made
+function work.start(lab, step)
+    local files, made = starters.of(lab, step), {}
+    files[#files + 1] = { name = starters.ANSWERS, text = starters.answers(lab) }
+    native.exclusively(function()
+        for _, file in ipairs(files) do
+            local path = work.folder(lab) .. "/" .. file.name
+            if not host.exists(path) then
+                native.write_text(path, file.text)
+                made[#made + 1] = path
+            end
+        end
+    end)
+    return made
+end
+
+---Puts the step's starters back. What was there moves aside, to NAME.1.cu and so on.
+---@param lab warplab.Lab
+---@param step warplab.Step
+---@return string[] kept
+function work.reset(lab, step)
+    local files, kept = starters.of(lab, step), {}
+    native.exclusively(function()
+        for _, file in ipairs(files) do
+            local path, number = work.folder(lab) .. "/" .. file.name, 0
+            if host.exists(path) and native.read_text(path) ~= file.text then
+                local copy
+                repeat
+                    number = number + 1
+                    copy = path:gsub("%.%a+$", "." .. number .. "%0")
+                until not host.exists(copy)
+                native.move(path, copy)
+                kept[#kept + 1] = copy
+            end
+            native.write_text(path, file.text)
+        end
+    end)
+    return kept
+end
+
+---@param text string What follows "NAME =" on a line.
+---@return boolean
+local function is_one_value(text)
+    local bare = text:gsub("\\.", ""):gsub('^%s*"[^"]*"', "0")
+    return bare:find("^%s*[%w.+-]+%s*$") ~= nil
+end
+
+---Changes one line of the answers file, or adds one, so that whatever else the student wrote there stays.
+---@param lab warplab.Lab
+---@param name string
+---@param answer? string|number
+function work.set_answer(lab, name, answer)
+    local path = work.folder(lab) .. "/" .. starters.ANSWERS
+    local assignment = ("%s = %s"):format(name, answer and starters.literal(answer) or "nil")
+
+    native.exclusively(function()
+        local _, reason = entry.read_answers(work.folder(lab))
+        if reason then
+            mistakes.raise("%s; mend that in your editor first", reason)
+        end
+        local text = native.read_text(path) or starters.answers(lab)
+        local before, old, after = text:match("^(.*\n)" .. name .. "%s*=([^\r\n]*)(.*)$")
+        native.write_text(path, old and is_one_value(old) and before .. assignment .. after
+            or ("%s\n%s\n"):format(text, assignment))
+    end)
+end
+
+return work

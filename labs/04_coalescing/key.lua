@@ -1,0 +1,101 @@
+local lab = dofile(warplab.beside("lab.lua"))
+
+lab:key("sectors", {
+    answers = {
+        predict_stride = { "c", why = "A warp has 32 lanes, so a request of floats touches at most 32 sectors." },
+        stride_three = { 12, why = "The warp reads floats 0 to 93, which reach into 12 sectors of 8." },
+        offset_one = { 5, why = "Floats 1 to 32: the last one spills into a fifth sector." },
+        worst_stride = { 8, why = "From 8 floats, or 32 bytes, every lane has a sector to itself." },
+        wasted = { 12.5, why = "Each lane uses 4 of its sector's 32 bytes." },
+    },
+})
+
+lab:key("index", {
+    settings = { grid = "(n + block.x - 1) / block.x, (m + block.y - 1) / block.y" },
+    answers = {
+        predict_fall = { "b", why = "The two loads took 32 + 1 sectors and now take 1 + 4: 6.6 times fewer." },
+        same_float = { "b", why = "They share a row, and one fetch serves all. Caches do not change the count." },
+    },
+    hidden = { tall = { "101x5x9", "67x30x3" }, wide = { "7x99x10", "29x131x4" }, square = { "64", "128x64x32" } },
+    second = {
+        regions = {
+            index = [[
+                const int entry = (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+                const int row = entry / n, column = entry % n;
+            ]],
+        },
+        settings = { grid = "(m * n + block - 1) / block" },
+    },
+    wrong = {
+        { name = "the old grid", settings = { grid = "(m + 31) / 32, (n + 7) / 8" }, status = "wrong" },
+        { name = "a grid for the visible sizes", settings = { grid = "3, 12" }, status = "wrong" },
+        { name = "no work", regions = { index = "const int row = m, column = n;" }, status = "wrong" },
+    },
+})
+
+lab:key("shape", {
+    settings = { block = "16x16" },
+    answers = {
+        predict_shape = { "b", why = "A warp of 16 x 2 takes 2 sectors of a and 2 of b; one of 32 x 1 takes 1 and 4." },
+        narrow = { 9, why = "The warp covers 8 rows, so 8 sectors of a, and 4 columns, so 1 of b." },
+    },
+    second = { settings = { block = "16x4" } },
+    wrong = {
+        { name = "as wide as a warp", settings = { block = "32x8" } },
+        { name = "too many threads", settings = { block = "64x64" }, status = "invalid_launch" },
+    },
+})
+
+lab:key("interleave", {
+    answers = { predict_slices = { 32, why = "Neighbouring threads were 16 floats apart: a sector each." } },
+    hidden = { few = { 1, 999 }, ragged = { 3333, 7007 }, large = { 12288, 20480 } },
+    second = {
+        regions = {
+            loop = [[
+                const int each = (n + threads - 1) / threads;
+                for (int trip = 0; trip < each; trip++) {
+                    const int i = (blockIdx.x * each + trip) * blockDim.x + threadIdx.x;
+                    if (i < n)
+                        y[i] += 2 * x[i];
+                }
+            ]],
+        },
+    },
+    wrong = {
+        { name = "a step of one block", edits = { "i += threads", "i += blockDim.x" } },
+        { name = "only the first trip", regions = { loop = "if (thread < n) y[thread] += 2 * x[thread];" } },
+    },
+})
+
+lab:key("records", {
+    answers = {
+        predict_wide = { "b", why = "32 particles fill 16 sectors either way, but now each is asked for once." },
+        only_energy = { "c", why = "That is a structure of arrays, which lab 10 comes back to." },
+    },
+    hidden = { ragged = { 1, 777 }, large = { 4096, 10240 } },
+    second = {
+        regions = {
+            load = [[
+                struct __align__(16) Particle { float px, py, pz, energy; };
+                const Particle p = ((const Particle *)particles)[i];
+                const float px = p.px, py = p.py, pz = p.pz, energy = p.energy;
+            ]],
+        },
+    },
+    wrong = {
+        { name = "an index in floats", edits = { "(particles)[i]", "(particles)[4 * i]" }, status = "out_of_bounds" },
+        {
+            name = "a struct with no alignment",
+            regions = {
+                load = [[
+                    struct Particle { float px, py, pz, energy; };
+                    const Particle p = ((const Particle *)particles)[i];
+                    const float px = p.px, py = p.py, pz = p.pz, energy = p.energy;
+                ]],
+            },
+            loses = { "loads" },
+        },
+    },
+})
+
+return lab

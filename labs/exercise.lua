@@ -1,0 +1,34 @@
+-- A family of one small kernel with one output, for the labs' own exercises.
+
+---@class labs.Exercise
+---@field name string Its kernel is in NAME.cu, beside the lab.
+---@field size string
+---@field block string
+---@field settings? table
+---@field tolerance? number
+---@field problem fun(n: integer, request: warplab.Request): table With `expected`, a list, and perhaps `columns`.
+---@field plan fun(plan: warplab.Plan, problem: table, block: warplab.Block) Its output is the only one copied back.
+
+---@param exercise labs.Exercise
+---@return warplab.Family
+return function(exercise)
+    return warplab.family({
+        name = exercise.name,
+        size = exercise.size,
+        settings = exercise.settings,
+        problem = function(request)
+            local sides = warplab.sides(request.size, { 1, 2 }, "the size is N or ROWSxCOLUMNS")
+            local problem = exercise.problem(sides[1] * (sides[2] or 1), request)
+            problem.size = request.size
+            return problem
+        end,
+        stages = {
+            { name = exercise.name, file = exercise.name .. ".cu", block = exercise.block, plan = exercise.plan },
+        },
+        check = function(problem, outputs)
+            local name = next(outputs) or ""
+            return warplab.compare(name, outputs[name], problem.expected,
+                { tolerance = exercise.tolerance, columns = problem.columns })
+        end,
+    })
+end
