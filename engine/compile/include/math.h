@@ -1,9 +1,9 @@
 /* The functions are built into NVRTC; only the constants are missing. */
 #pragma once
-#define INFINITY __builtin_huge_valf()
-#define HUGE_VALF __builtin_huge_valf()
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define HUGE_VALF __builtin_bit_cast(float, 0x7f800000)
+#define HUGE_VAL __builtin_bit_cast(double, 0x7ff0000000000000)
+#define NAN __builtin_bit_cast(float, 0x7fc00000)
 #define M_E 2.71828182845904523536
 #define M_LN2 0.69314718055994530942
 #define M_LN10 2.30258509299404568402
