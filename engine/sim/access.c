@@ -122,7 +122,7 @@ static void observe(const struct warp *warp, const struct instruction *instructi
     access.block = warp->block;
     access.warp = (int)(warp->first_thread / WARP_SIZE);
     access.site = (size_t)(instruction - warp->program->instructions);
-    if (warp->batch->observe && access.lanes && access.space != PTX_PARAM)
+    if (warp->batch->observe && warp->is_observed && access.lanes && access.space != PTX_PARAM)
         warp->batch->observe(warp->batch->context, &access);
 }
 

@@ -13,6 +13,7 @@
     X(global_store_requests)                                                                                 \
     X(global_store_sectors)                                                                                  \
     X(shared_requests)                                                                                       \
+    X(shared_passes) \
     X(shared_bank_conflicts)                                                                                 \
     X(local_requests)                                                                                        \
     X(constant_requests)                                                                                     \

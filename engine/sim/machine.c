@@ -150,6 +150,7 @@ static void start_warp(struct warp *warp, const struct step *launch, int64_t blo
     const int64_t lanes = MIN(extent_volume(launch->block) - (int64_t)warp->first_thread, WARP_SIZE);
 
     warp->block = block;
+    warp->is_observed = true;
     warp->waiting = UINT32_MAX >> (WARP_SIZE - lanes);
     FOR_EACH_LANE (lane, warp->waiting) {
         warp->next[lane] = 0;
@@ -172,6 +173,8 @@ static bool run_block(struct task *task, struct warp *warps, size_t warp_count, 
                 if (*steps > STEPS_PER_BLOCK_LIMIT)
                     return outcome_fail(task->outcome, STATUS_TIMEOUT,
                                         "a block never ended; look for an endless loop");
+                if (warp->batch->limit && *steps >= warp->batch->limit)
+                    return true;
                 if (!warp_step(warp))
                     return false;
             }

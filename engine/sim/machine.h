@@ -27,10 +27,14 @@ struct batch {
     const int64_t *blocks; /* `count` rising numbers, or NULL for those from `first` on. */
     int64_t first, count;
     uint64_t *work; /* If not NULL, receives each block's warp instructions. */
+    uint64_t
+        limit; /* If not 0, a block is abandoned soon after this many warp instructions, with no fault. */
 
     /* If not NULL, the blocks run slowly, one after another on the caller's thread. In a block, each warp
      * runs up to a barrier before the next one starts. */
     void (*observe)(void *context, const struct observed_access *access);
+    /* Called before each instruction. Once it returns false, that warp of that block is observed no more. */
+    bool (*observe_instruction)(void *context, int warp, size_t site);
     void *context;
 };
 

@@ -110,6 +110,9 @@ bool warp_step(struct warp *warp)
         lanes |= (uint32_t)((warp_read(warp, instruction->guard, lane) & 1) != instruction->guard_is_negated)
                  << lane;
     }
+    if (warp->batch->observe_instruction && warp->is_observed)
+        warp->is_observed = warp->batch->observe_instruction(warp->batch->context,
+                                                             (int)(warp->first_thread / WARP_SIZE), position);
     warp->counters = &warp->sites[position].counters;
     warp->counters->warp_instructions++;
     warp->counters->thread_instructions += (uint64_t)__builtin_popcount(present);

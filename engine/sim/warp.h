@@ -18,6 +18,7 @@ struct warp {
     struct counters *counters;
     const struct batch *batch;
     int64_t block;
+    bool is_observed;
     json_t *outcome;
     size_t first_thread;
     uint64_t (*registers)[WARP_SIZE];
