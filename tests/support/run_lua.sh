@@ -8,7 +8,7 @@ for script; do
     status=$?
     good=$(printf '%s\n' "$output" | grep -c '^PASS ')
     bad=$(printf '%s\n' "$output" | grep -c '^FAIL ')
-    printf '%s\n' "$output" | grep -E '^(PASS|FAIL) '
+    printf '%s\n' "$output" | grep -E '^(PASS|FAIL|SKIP) '
     # Status 1 only says that some row failed, which many tests are after.
     if [ "$status" -gt 1 ] || [ $((good + bad)) -eq 0 ]; then
         printf 'FAIL %s ended with status %s:\n%s\n' "$script" "$status" "$(printf '%s\n' "$output" | tail -n 40)"
