@@ -80,7 +80,7 @@ function families.obstacle(stage, problem, backend)
     if stage.compute and host.gpu().compute ~= stage.compute then
         return ("this stage needs a GPU of compute capability %.1f"):format(stage.compute / 10)
     end
-    return stage.unsuited and stage.unsuited(problem)
+    return stage.unsuited and stage.unsuited(problem, backend)
 end
 
 ---The fastest stage that can run here.

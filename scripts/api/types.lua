@@ -89,7 +89,7 @@
 ---@field blocks? string[] The blocks that a sweep tries.
 ---@field peer? boolean A vendor's routine to compare with. It needs a GPU and runs only by name.
 ---@field compute? integer The GPU that it needs, such as 90 for Hopper. The simulator then skips it.
----@field unsuited? fun(problem: any): string? Why it cannot solve this problem.
+---@field unsuited? fun(problem: any, backend: "gpu"|"sim"): string? Why it cannot solve this problem there.
 ---@field plan fun(plan: warplab.Plan, problem: any, block: warplab.Block)
 
 ---@alias warplab.Outputs table<string, warplab.Array> The downloaded buffers, by name.

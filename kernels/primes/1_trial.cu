@@ -1,0 +1,27 @@
+/* Primes, stage 1: one thread for each number.
+ *
+ * Problem  For each of the `count` numbers that start at `from`, write 1 if it is prime and 0 if it is not.
+ * Idea     No number needs another's answer, so each gets a thread, which tries every smaller divisor.
+ * Predict  How many blocks of 256 threads do 1000 numbers need, and how many threads are left over?
+ * Launch   Any row of threads, and enough blocks to cover `count`.
+ * Check    warplab run primes --stage trial --size 1000
+ */
+#include <stdint.h>
+
+__device__ bool has_divisor(uint64_t n)
+{
+    for (uint64_t divisor = 2; divisor < n; divisor++)
+        if (n % divisor == 0)
+            return true;
+    return false;
+}
+
+__global__ void primes_trial(uint8_t *is_prime, uint64_t from, unsigned count)
+{
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+
+    if (i >= count) /* The last block hangs over the end. */
+        return;
+    const uint64_t n = from + i;
+    is_prime[i] = n >= 2 && !has_divisor(n);
+}

@@ -1,0 +1,30 @@
+/* Primes, stage 2: fewer divisions.
+ *
+ * Before   Stage 1 divides a prime n by every number below it.
+ * Change   Divisors come in pairs, and the smaller of a pair is at most the square root of n. After 2, only
+ *          odd ones need trying.
+ * Predict  By what factor do the instructions fall at size 10000? How many of a warp's 32 lanes are busy?
+ * Launch   Any row of threads, and enough blocks to cover `count`.
+ * Check    warplab run primes --stage trial,root --size 10000
+ */
+#include <stdint.h>
+
+__device__ bool has_divisor(uint64_t n)
+{
+    if (n % 2 == 0)
+        return n > 2;
+    for (uint64_t divisor = 3; divisor * divisor <= n; divisor += 2)
+        if (n % divisor == 0)
+            return true;
+    return false;
+}
+
+__global__ void primes_root(uint8_t *is_prime, uint64_t from, unsigned count)
+{
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+
+    if (i >= count) /* The last block hangs over the end. */
+        return;
+    const uint64_t n = from + i;
+    is_prime[i] = n >= 2 && !has_divisor(n);
+}

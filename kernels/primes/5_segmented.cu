@@ -1,0 +1,46 @@
+/* Primes, stage 5: sieve one segment at a time, in shared memory.
+ *
+ * Before   Stage 4 scatters single bytes over global memory, and needs a byte there for every number.
+ * Change   Each block sieves a short segment with all the primes, a prime to a warp, and then counts what is
+ *          left. Only the counts have to leave the chip, so the range is no longer limited by memory.
+ * Predict  What happens to the global store sectors? What new cost does each block pay for each prime?
+ * Launch   A row of whole warps, and one block for each SEGMENT numbers. `is_prime` may be null.
+ * Check    warplab run primes --stage sieve,segmented --size 1000000
+ */
+#include "sieve.cuh"
+
+#ifndef SEGMENT
+#define SEGMENT 30720
+#endif
+
+__global__ void primes_segmented(unsigned *counts, uint8_t *is_prime, uint64_t from, uint64_t to,
+                                 const unsigned *primes, unsigned prime_count)
+{
+    __shared__ uint8_t is_crossed[SEGMENT];
+    const uint64_t offset = (uint64_t)blockIdx.x * SEGMENT, low = origin(from) + offset;
+    const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, warps = blockDim.x / WARP;
+
+    for (unsigned i = threadIdx.x; i < SEGMENT; i += blockDim.x)
+        is_crossed[i] = low + i < 2;
+    __syncthreads();
+
+    for (unsigned k = warp; k < prime_count; k += warps) {
+        const unsigned prime = primes[k];
+        if ((uint64_t)prime * prime >= low + SEGMENT)
+            break;
+        const unsigned first = first_factor(prime, low) * prime - low;
+        for (unsigned i = first + lane * prime; i < SEGMENT; i += WARP * prime)
+            is_crossed[i] = 1;
+    }
+    __syncthreads(); /* Every prime has had its turn before anyone counts. */
+
+    unsigned found = 0;
+    for (unsigned i = threadIdx.x; i < SEGMENT && low + i <= to; i += blockDim.x) {
+        if (low + i < from)
+            continue;
+        found += !is_crossed[i];
+        if (is_prime)
+            is_prime[low + i - from] = !is_crossed[i];
+    }
+    add_to_count(counts, offset, found);
+}
