@@ -5,6 +5,7 @@
 #include "engine/compile/compile.h"
 #include "engine/profile.h"
 #include "engine/remote.h"
+#include "engine/sim/counters.h"
 
 struct engine {
     /* Apart, so that the simulator never pays for starting CUDA. */
@@ -98,12 +99,11 @@ static json_t *compile_plan(const struct plan *plan, const json_t *gpu, struct e
     return module;
 }
 
-static json_t *run_on(struct engine *engine, const char *backend, struct plan *plan, const json_t *options,
-                      struct error *err)
+/* Takes over `device`, which is NULL if *err says why there is none. */
+static json_t *run_on(struct engine *engine, const char *backend, json_t *device, struct plan *plan,
+                      const json_t *options, struct error *err)
 {
     const bool on_gpu = text_equal(backend, "gpu");
-    json_t *device =
-        on_gpu ? json_deep_copy(engine_gpu(engine, err)) : profile_load(get_text(options, "device"), err);
     json_t *module = device ? compile_plan(plan, on_gpu ? device : NULL, err) : NULL;
     json_t *outcome = NULL;
 
@@ -129,16 +129,26 @@ static json_t *run_on(struct engine *engine, const char *backend, struct plan *p
     return outcome;
 }
 
+/* A quick look by the simulator at what ran on the GPU. It leaves the plan's outputs alone. */
+static json_t *simulate_gpu(struct engine *engine, struct plan *plan)
+{
+    struct error ignored;
+    json_t *options = json_pack("{sb sb sb}", "sample", true, "may_give_up", true, "no_outputs", true);
+    json_t *simulated =
+        run_on(engine, "sim", json_deep_copy(engine_gpu(engine, &ignored)), plan, options, &ignored);
+
+    json_decref(options);
+    return simulated;
+}
+
 /* A GPU says only that something faulted. The simulator can usually say where. */
 static void find_line_of_fault(struct engine *engine, struct plan *plan, json_t *outcome)
 {
     const enum status status = outcome_status(outcome);
-    struct error ignored;
 
     if (status != STATUS_OUT_OF_BOUNDS && status != STATUS_MISALIGNED && status != STATUS_ASSERTION)
         return;
-    json_t *options = json_pack("{sb}", "sample", true);
-    json_t *simulated = run_on(engine, "sim", plan, options, &ignored);
+    json_t *simulated = simulate_gpu(engine, plan);
     if (json_object_get(simulated, "line") && outcome_status(simulated) != STATUS_UNSUPPORTED) {
         outcome_fail(outcome, outcome_status(simulated), "%s (found by the simulator after %s)",
                      get_text(simulated, "message"), get_text(outcome, "message"));
@@ -146,15 +156,50 @@ static void find_line_of_fault(struct engine *engine, struct plan *plan, json_t 
         json_object_set(outcome, "line", json_object_get(simulated, "line"));
     }
     json_decref(simulated);
-    json_decref(options);
+}
+
+/* A row's counters all come from one source, and its times stay the measured ones. */
+static void add_analysis(struct engine *engine, struct plan *plan, json_t *outcome)
+{
+#define KEY(name) #name,
+    static const char *const counted[] = { COUNTERS(KEY) "counter_source", NULL };
+    static const char *const modelled[] = { "bound",       "bottleneck",
+                                            "utilisation", "arithmetic_intensity",
+                                            "dram_bytes",  "l1_hit_rate",
+                                            "l2_hit_rate", "lines",
+                                            "advice",      NULL };
+    const bool has_counters = json_object_get(outcome, "counter_source");
+    json_t *simulated = simulate_gpu(engine, plan), *value;
+    const char *key;
+
+    if (!json_object_get(simulated, "counter_source")) {
+        struct error note;
+        fail(&note, "%s%sthe simulator has no figures for this run: %s", get_text(outcome, "counter_note"),
+             json_object_get(outcome, "counter_note") ? "; " : "", get_text(simulated, "message"));
+        set_text(outcome, "counter_note", note.message);
+    }
+    json_object_foreach (simulated, key, value)
+        if (text_index(key, modelled) >= 0 || (!has_counters && text_index(key, counted) >= 0))
+            json_object_set(outcome, key, value);
+    if (get_number(simulated, "flops") > 0)
+        set_number(outcome, "gflops",
+                   get_number(simulated, "flops") / get_number(outcome, "kernel_ms") / 1e6);
+    json_decref(simulated);
 }
 
 json_t *engine_run(struct engine *engine, struct plan *plan, const json_t *options, struct error *err)
 {
     const char *backend = engine_backend(engine, options, err);
-    json_t *outcome = backend ? run_on(engine, backend, plan, options, err) : NULL;
 
-    if (outcome && text_equal(backend, "gpu"))
+    if (!backend)
+        return NULL;
+    if (text_equal(backend, "sim"))
+        return run_on(engine, backend, profile_load(get_text(options, "device"), err), plan, options, err);
+
+    json_t *outcome = run_on(engine, backend, json_deep_copy(engine_gpu(engine, err)), plan, options, err);
+    if (outcome && outcome_status(outcome) != STATUS_OK)
         find_line_of_fault(engine, plan, outcome);
+    else if (outcome && (get_flag(options, "explain") || json_object_get(outcome, "counter_note")))
+        add_analysis(engine, plan, outcome);
     return outcome;
 }

@@ -121,9 +121,20 @@ static bool match_source(struct plan *plan, const struct module *module, struct 
     return true;
 }
 
-static double thread_total(const struct step *launch)
+/* Safe on a shape that has not been checked. */
+static double volume(struct extent extent) { return (double)extent.x * (double)extent.y * (double)extent.z; }
+
+static double thread_total(const struct step *launch) { return volume(launch->grid) * volume(launch->block); }
+
+const struct step *launch_main(const struct plan *plan)
 {
-    return (double)extent_volume(launch->grid) * (double)extent_volume(launch->block);
+    const struct step *main = NULL;
+
+    for (const struct step *step = plan->steps; step < plan->steps + plan->step_count; step++)
+        if (step->kind == STEP_LAUNCH &&
+            (!main || (!main->is_main && (step->is_main || thread_total(step) > thread_total(main)))))
+            main = step;
+    return main;
 }
 
 static void report_occupancy(const struct step *launch, const struct device *device, json_t *outcome)
@@ -145,7 +156,7 @@ static void report_occupancy(const struct step *launch, const struct device *dev
 
 bool launch_bind(struct plan *plan, const struct module *module, const struct device *device, json_t *outcome)
 {
-    const struct step *main = NULL;
+    const struct step *main = launch_main(plan);
     struct error why;
 
     if (!match_source(plan, module, &why)) {
@@ -153,12 +164,8 @@ bool launch_bind(struct plan *plan, const struct module *module, const struct de
         return outcome_flag(outcome, "wrong_call");
     }
     for (const struct step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
-        if (step->kind != STEP_LAUNCH)
-            continue;
-        if (!check_shape(step, device, &why))
+        if (step->kind == STEP_LAUNCH && !check_shape(step, device, &why))
             return outcome_fail(outcome, STATUS_INVALID_LAUNCH, "%s", why.message);
-        if (!main || (!main->is_main && (step->is_main || thread_total(step) > thread_total(main))))
-            main = step;
     }
     if (main)
         report_occupancy(main, device, outcome);

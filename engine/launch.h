@@ -10,6 +10,9 @@
 bool launch_bind(struct plan *plan, const struct module *module, const struct device *device,
                  json_t *outcome);
 
+/* The one marked as main, or else the one with most threads. NULL if the plan launches nothing. */
+const struct step *launch_main(const struct plan *plan);
+
 struct occupancy launch_occupancy(const struct step *launch, const struct device *device);
 
 /* Gives the address of a buffer argument, or the handle of a texture argument. */

@@ -45,14 +45,16 @@ static json_t *engine_options(const json_t *call, struct error *err)
         fail(err, "--timeout takes a number of seconds, not \"%s\"", timeout);
         return NULL;
     }
-    return json_pack("{ss ss sf}", "backend", get_text(call, "backend"), "device", get_text(call, "device"),
-                     "timeout_s", timeout_s);
+    return json_pack("{ss ss sf sb sb}", "backend", get_text(call, "backend"), "device",
+                     get_text(call, "device"), "timeout_s", timeout_s, "explain", get_flag(call, "explain"),
+                     "counters", get_flag(call, "counters"));
 }
 
 bool batch_open(struct batch *batch, const json_t *call, struct error *err)
 {
     *batch = (struct batch){ .csv_path = get_text(call, "csv"), .rows = json_array() };
     batch->table.stream = streams_csv(batch) ? stderr : stdout;
+    batch->table.explains = get_flag(call, "explain") || get_flag(call, "counters");
     if (batch->csv_path[0] && !streams_csv(batch) && !file_can_write(batch->csv_path, err))
         return false;
 

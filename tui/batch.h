@@ -13,6 +13,8 @@
         { .name = "device",                                                                                  \
           .value = "PROFILE",                                                                                \
           .help = "The card to simulate, with overrides: h100,sm_count=66" },                                \
+        { .name = "explain", .help = "Show occupancy, roofline, costly lines and advice" },                  \
+        { .name = "counters", .help = "Read a GPU's hardware counters" },                                    \
         { .name = "timeout", .value = "SECONDS", .help = "How long one kernel may run on a GPU (20)" },      \
     {                                                                                                        \
         .name = "csv", .value = "FILE|-", .help = "Write the measurements as CSV; - is standard output"      \

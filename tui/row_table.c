@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "engine/outcome.h"
+#include "tui/explanation.h"
 
 static void put(FILE *stream, const char *indent, const char *text)
 {
@@ -77,6 +78,12 @@ void row_table_remarks(struct row_table *table, const json_t *row)
 {
     put(table->stream, "", get_text(row, "log"));
     put(table->stream, "", get_text(row, "printed"));
+    put(table->stream, "    ", get_text(row, "counter_note"));
+    if (table->explains) {
+        char *explanation = explanation_of(row);
+        put(table->stream, "", explanation);
+        free(explanation);
+    }
 }
 
 void row_table_text(struct row_table *table, const char *text)

@@ -22,9 +22,7 @@ static bool load(struct driver *table, struct error *err)
 
 bool driver_start(struct error *err)
 {
-    static CUcontext context;
-
-    if (context)
+    if (cuda.context)
         return true;
     if (!load(&cuda, err))
         return false;
@@ -32,9 +30,9 @@ bool driver_start(struct error *err)
     if (result == CUDA_SUCCESS)
         result = cuda.cuDeviceGet(&cuda.device, 0);
     if (result == CUDA_SUCCESS)
-        result = cuda.cuDevicePrimaryCtxRetain(&context, cuda.device);
+        result = cuda.cuDevicePrimaryCtxRetain(&cuda.context, cuda.device);
     if (result == CUDA_SUCCESS)
-        result = cuda.cuCtxSetCurrent(context);
+        result = cuda.cuCtxSetCurrent(cuda.context);
     return result == CUDA_SUCCESS || fail(err, "NVIDIA's driver says: %s", explain(result));
 }
 

@@ -54,6 +54,7 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
 struct driver {
     DRIVER_FUNCTIONS(TOOLKIT_POINTER)
     CUdevice device;
+    CUcontext context;
 };
 
 extern struct driver cuda;

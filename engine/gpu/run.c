@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "engine/gpu/gpu.h"
+#include "engine/gpu/hardware_counters.h"
 #include "engine/gpu/printed.h"
 #include "engine/gpu/stopwatch.h"
 
@@ -49,15 +50,30 @@ static void report(const struct samples *samples, const struct stopwatch *stopwa
     }
 }
 
+/* To set beside the kit's own figure. */
+static void report_drivers_occupancy(const struct gpu_queue *queue, struct task *task)
+{
+    const struct step *launch = launch_main(task->plan);
+    int blocks;
+
+    if (launch && cuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                      &blocks, queue->functions[launch - task->plan->steps],
+                      (int)extent_volume(launch->block), launch->dynamic_shared) == CUDA_SUCCESS)
+        set_integer(task->outcome, "driver_blocks_per_sm", blocks);
+}
+
 static void measure(struct stopwatch *stopwatch, struct task *task)
 {
     struct samples samples = { 0 };
     struct pass pass;
 
+    report_drivers_occupancy(stopwatch->queue, task);
     printed_start();
     const bool is_warm = stopwatch_pass(stopwatch, true, &pass);
     printed_collect(task->outcome);
-    if (!is_warm)
+    if (is_warm && get_flag(task->options, "counters"))
+        hardware_counters_report(stopwatch);
+    if (!is_warm || outcome_status(task->outcome) != STATUS_OK)
         return;
     if (get_flag(task->options, "untimed")) {
         buffers_check_untouched(&stopwatch->queue->buffers);

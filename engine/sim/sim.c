@@ -71,7 +71,8 @@ static void report(const struct simulation *simulation, const double *running_ms
     if (simulation->longest.bound)
         set_text(outcome, "bound", simulation->longest.bound);
     set_text(outcome, "time_source", simulation->is_sampled ? "sampled" : "modelled");
-    if (simulation->is_sampled)
+    set_text(outcome, "counter_source", "simulator");
+    if (simulation->is_sampled || get_flag(task->options, "no_outputs"))
         outcome_fail(outcome, STATUS_UNCHECKED, "only a sample of the blocks was simulated");
 }
 

@@ -37,4 +37,12 @@ function advisor.block_advice(rows)
     return list
 end
 
+---@param advice warplab.BlockAdvice
+---@return string
+function advisor.sentence(advice)
+    return ("%s at %s: advised %d threads (%s); best %s (%.4g ms, %s)"):format(advice.stage, advice.size,
+        advice.advised_block, advice.advised_ms and ("%.4g ms"):format(advice.advised_ms) or "not tried",
+        advice.best_block, advice.best_ms, advice.time_source)
+end
+
 return advisor

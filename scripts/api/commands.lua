@@ -1,5 +1,6 @@
 -- What the commands `run` and `launch` ask of the API. Each takes the command line as a table.
 local Plan = require("scripts.api.plan")
+local advisor = require("scripts.api.advisor")
 local families = require("scripts.api.families")
 local host = require("scripts.api.host")
 local mistakes = require("scripts.api.mistakes")
@@ -48,7 +49,7 @@ function commands.run_family(call)
             end
         end
     end
-    local _, last = sweep.run({
+    local rows, last = sweep.run({
         family = family,
         stages = split(call.stage) or (call.output and "best" or "all"),
         sizes = split(call.size),
@@ -63,6 +64,11 @@ function commands.run_family(call)
         sample = not call.whole,
         complete = call.output ~= nil,
     })
+    if call.explain and call.block and (call.block == "all" or call.block:find(",")) then
+        for _, advice in ipairs(advisor.block_advice(rows)) do
+            warplab.print(advisor.sentence(advice))
+        end
+    end
     if call.output and last and last.row.status == "ok" then
         return nil, family.encode(last.job.problem, last.outputs, call.output)
     end

@@ -1,6 +1,7 @@
 -- One configuration, from its problem to a checked row.
 local Plan = require("scripts.api.plan")
 local baseline = require("scripts.api.baseline")
+local extrapolate = require("scripts.api.extrapolate")
 local families = require("scripts.api.families")
 local host = require("scripts.api.host")
 local sizes = require("scripts.api.sizes")
@@ -18,7 +19,7 @@ runner.CONFIG_FIELDS = {
     family = "string|table", stage = "string?", size = "string|number?", block = "string|number?", input = "string?",
     set = "table?", seed = "number?", source = "string?", label = "string?", define = "table?", cpu = "boolean?",
     backend = "string?", device = "string?", sample = "boolean?", timeout_s = "number?", complete = "boolean?",
-    picture = "boolean?",
+    picture = "boolean?", counters = "boolean?", explain = "boolean?",
     transfer = "string|table?",
 }
 
@@ -38,6 +39,7 @@ end
 ---@return warplab.EngineOptions
 function runner.engine_options(config)
     return { backend = config.backend, device = config.device, timeout_s = config.timeout_s,
+        counters = config.counters, explain = config.explain,
         sample = config.sample ~= false and not config.complete }
 end
 
@@ -82,9 +84,10 @@ function runner.plan(job)
 end
 
 ---@param job warplab.Job
+---@param may_give_up? boolean The simulator may stop at a block that is too long.
 ---@return warplab.Row
 ---@return warplab.Outputs
-local function execute(job)
+local function execute(job, may_give_up)
     local obstacle = families.obstacle(job.stage, job.problem, job.backend)
     if obstacle then
         return { status = "unsupported", message = obstacle, obstacle = true }, {}
@@ -97,12 +100,27 @@ local function execute(job)
         return { status = "unsupported", message = "this stage cannot work in chunks", obstacle = true }, {}
     end
 
-    local row, outputs = plan:run(runner.engine_options(job.config))
+    local row, outputs = plan:run(runner.merge(runner.engine_options(job.config), { may_give_up = may_give_up }))
     row.transfer = transfers.text(runner.merge({ pinned = plan.pinned }, plan.transfer))
     if row.status == "ok" then
         runner.merge(row, job.family.check(job.problem, outputs))
         row.status, row.ok = row.ok and "ok" or "wrong", nil
         row.picture = job.config.picture and job.family.picture and job.family.picture(job.problem, outputs) or nil
+    end
+    return row, outputs
+end
+
+---@param job warplab.Job
+---@return warplab.Row
+---@return warplab.Outputs
+local function execute_or_extrapolate(job)
+    local row, outputs = execute(job, not job.config.input)
+    local function run_at(size)
+        return (execute(runner.prepare(runner.merge({}, job.config, { stage = job.stage.name, size = size })), true))
+    end
+
+    if row.too_long and not extrapolate.fill(row, job.problem.size, run_at) then
+        return execute(job)
     end
     return row, outputs
 end
@@ -155,14 +173,14 @@ function runner.run(job, may_skip)
         block = (job.stage.file or job.config.source) and sizes.block_text(job.block), backend = job.backend }
     host.emit(runner.merge({ kind = "start" }, identity))
 
-    local row, outputs = execute(job)
+    local row, outputs = execute_or_extrapolate(job)
     if row.status == "unchecked" and job.family.small then
         check_at_small_size(job, row)
     end
     row.skipped, row.obstacle = may_skip and row.obstacle, nil
     if row.status == "ok" or row.status == "unchecked" then
         runner.merge(row, baseline.columns(job.family, job.problem, job.config.cpu))
-        row.gflops = billions_per_second(job.problem.flops, row.kernel_ms)
+        row.gflops = billions_per_second(job.problem.flops or row.flops, row.kernel_ms)
         row.h2d_gbps = billions_per_second(row.h2d_bytes, row.h2d_ms)
         row.d2h_gbps = billions_per_second(row.d2h_bytes, row.d2h_ms)
     end

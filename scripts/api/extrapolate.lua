@@ -1,0 +1,71 @@
+-- Figures for a problem of which even one block is too long to simulate, from two smaller ones.
+local extrapolate = {}
+
+-- Rates and shares hardly change with size, and copies are modelled at the real size.
+local GROWING = {
+    "_instructions$", "branches$", "_requests$", "_sectors$", "_conflicts$", "_replays$", "_passes$", "^atomics$",
+    "^barriers$", "^flops$", "^cycles$", "^dram_bytes$", "^kernel_ms$",
+}
+
+---@param size string
+---@param divisor number
+---@return string size With each of its sides divided.
+local function shrink(size, divisor)
+    return (size:gsub("[%d.e]+", function(side)
+        return ("%d"):format(math.max((tonumber(side) or 1) // divisor, 1))
+    end))
+end
+
+---Carries on each growing figure along the power law through the two smaller runs.
+---@param large table
+---@param half table The run at half the size of `large`.
+---@param doublings integer From `large` to the real size.
+local function grow(large, half, doublings)
+    for key, value in pairs(large) do
+        for _, pattern in ipairs(GROWING) do
+            if key:find(pattern) and (half[key] or 0) > 0 then
+                local grown = value * math.max(value / half[key], 1) ^ doublings
+                large[key] = math.type(value) == "integer" and math.tointeger(grown // 1) or grown
+            end
+        end
+    end
+end
+
+---@param row warplab.Row
+---@return boolean
+local function is_usable(row)
+    return (row.status == "ok" or row.status == "unchecked") and not row.too_long
+end
+
+---Fills in `row`, which the simulator gave up on.
+---@param row warplab.Row
+---@param size string
+---@param run fun(size: string): warplab.Row
+---@return boolean found Whether two smaller sizes would run.
+function extrapolate.fill(row, size, run)
+    local doublings, large = 1, row
+    while large.too_long and doublings < 40 do
+        doublings = doublings + math.max(2, doublings // 2)
+        large = run(shrink(size, 2 ^ doublings))
+    end
+    local sizes = { shrink(size, 2 ^ (doublings + 1)), shrink(size, 2 ^ doublings) }
+    local half = is_usable(large) and sizes[1] ~= sizes[2] and run(sizes[1])
+    if not half or not is_usable(half) then
+        return false
+    end
+
+    grow(large, half, doublings)
+    for i, line in ipairs(large.lines or {}) do
+        grow(line, half.lines[i] and half.lines[i].line == line.line and half.lines[i] or {}, doublings)
+    end
+    for key, value in pairs(large) do
+        row[key] = row[key] or value
+    end
+    row.kernel_ms, row.total_ms = large.kernel_ms, row.total_ms - row.kernel_ms + large.kernel_ms
+    row.too_long, row.timeline, row.gflops, row.result, row.error, row.picture = nil, nil, nil, nil, nil, nil
+    row.message = ("one block is too long to simulate, so this is extrapolated from sizes %s and %s")
+        :format(table.unpack(sizes))
+    return true
+end
+
+return extrapolate
