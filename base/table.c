@@ -1,7 +1,6 @@
 #include "base/table.h"
 
 #include <csv.h>
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -163,13 +162,8 @@ const char *table_cell(const struct table *table, size_t row, int column)
 bool table_number(const struct table *table, size_t row, int column, double *number, struct error *err)
 {
     const char *cell = table_cell(table, row, column);
-    char *digits = text_format("%s", cell), *comma = strchr(digits, ','), *end;
 
-    if (comma)
-        *comma = '.';
-    *number = strtod(digits, &end);
-    const bool is_number = end != digits && *end == '\0' && isfinite(*number);
-    free(digits);
-    return is_number || fail(err, "%s:%d: column %d should hold a finite number, not \"%.40s\"", table->path,
-                             table->rows[row].line, column + 1, cell);
+    return text_number(cell, number) ||
+           fail(err, "%s:%d: column %d should hold a finite number, not \"%.40s\"", table->path,
+                table->rows[row].line, column + 1, cell);
 }

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <math.h>
 #include <sha2.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -42,6 +43,20 @@ int text_index(const char *text, const char *const *choices)
         if (text_equal(text, choices[i]))
             return i;
     return -1;
+}
+
+bool text_number(const char *text, double *number)
+{
+    char *with_point = strchr(text, ',') ? text_format("%s", text) : NULL, *end;
+
+    if (with_point) {
+        with_point[strcspn(text, ",")] = '.';
+        text = with_point;
+    }
+    *number = strtod(text, &end);
+    const bool is_number = end != text && *end == '\0' && isfinite(*number);
+    free(with_point);
+    return is_number;
 }
 
 char *text_printable(const char *text)

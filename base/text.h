@@ -12,6 +12,9 @@ bool text_ends_with(const char *text, const char *suffix);
 /* The position of `text` in a list that ends with NULL, or -1. */
 int text_index(const char *text, const char *const *choices);
 
+/* Whether the whole text is a finite number, with a decimal point or comma. */
+bool text_number(const char *text, double *number);
+
 /* Replaces control characters, except newline and tab, so that the text cannot steer a terminal. */
 char *text_printable(const char *text);
 
