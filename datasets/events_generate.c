@@ -1,0 +1,87 @@
+/* Made-up proton collisions with the features that matter to clustering: two hard jets back to back and a
+ * softer third, each dense at its core, over pile-up that is soft, wide and slightly lumpy. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "datasets/events.h"
+#include "datasets/random.h"
+
+static const double PION_MASS = 0.13957;
+enum { MOST_IN_HARD_JET = 60, IN_PILE_UP_JET = 5 };
+
+struct collision {
+    uint64_t seed, draws;
+    double *next; /* Where the next particle's momentum goes. */
+};
+
+static double uniform(struct collision *collision, double low, double high)
+{
+    return low + (high - low) * random_unit(collision->seed, collision->draws++);
+}
+
+static double exponential(struct collision *collision, double mean)
+{
+    return -mean * log(1 - uniform(collision, 0, 1));
+}
+
+static void add_particle(struct collision *collision, double pt, double rapidity, double phi)
+{
+    const bool is_photon = uniform(collision, 0, 1) < 0.45;
+
+    momentum_from_rapidity(pt, rapidity, phi, is_photon ? 0 : PION_MASS, collision->next);
+    collision->next += 4;
+}
+
+/* The fragments' shares of pt spread over orders of magnitude, and the soft ones fly widest. */
+static void add_jet(struct collision *collision, size_t count, double pt, double rapidity, double phi)
+{
+    for (size_t i = 0; i < count; i++) {
+        const double fragment_pt = 0.2 + 5 * pt / (double)count * exp(-uniform(collision, 0, 5));
+        const double angle = exponential(collision, MIN(0.02 + 0.5 / fragment_pt, 0.35));
+        const double direction = uniform(collision, 0, 2 * M_PI);
+        add_particle(collision, fragment_pt, rapidity + angle * cos(direction), phi + angle * sin(direction));
+    }
+}
+
+static void add_pile_up(struct collision *collision, size_t count)
+{
+    while (count > 0) {
+        const double plateau = uniform(collision, -4.5, 4.5);
+        const double rapidity = plateau + uniform(collision, -2, 2), phi = uniform(collision, 0, 2 * M_PI);
+        const double pt = 0.05 + exponential(collision, 0.5);
+        const bool is_jet = uniform(collision, 0, 1) < 0.04 && count >= IN_PILE_UP_JET;
+        if (is_jet)
+            add_jet(collision, IN_PILE_UP_JET, 2 + 4 * pt, rapidity, phi);
+        else
+            add_particle(collision, pt, rapidity, phi);
+        count -= is_jet ? IN_PILE_UP_JET : 1;
+    }
+}
+
+static void collide(struct collision *collision, size_t particles)
+{
+    const size_t in_jet = MIN(particles / 5, MOST_IN_HARD_JET);
+    const double pt = 100 + exponential(collision, 200), phi = uniform(collision, 0, 2 * M_PI);
+    const double recoil_phi = phi + M_PI + uniform(collision, -0.3, 0.3);
+    const double third_phi = uniform(collision, 0, 2 * M_PI);
+
+    add_jet(collision, in_jet, pt, uniform(collision, -2, 2), phi);
+    add_jet(collision, in_jet, 0.9 * pt, uniform(collision, -2, 2), recoil_phi);
+    add_jet(collision, in_jet / 2, 0.2 * pt, uniform(collision, -3, 3), third_phi);
+    add_pile_up(collision, particles - 2 * in_jet - in_jet / 2);
+}
+
+bool events_generate(size_t count, size_t particles, uint64_t seed, struct events *events, struct error *err)
+{
+    if (!events_new(count, count * particles, particles, events, err))
+        return false;
+    int32_t *starts = events->starts->data;
+#pragma omp parallel for if (count > 64)
+    for (size_t event = 0; event < count; event++) {
+        struct collision collision = { .seed = random_bits(seed, event),
+                                       .next = (double *)events->momenta->data + 4 * event * particles };
+        collide(&collision, particles);
+        starts[event + 1] = (int32_t)((event + 1) * particles);
+    }
+    return true;
+}
