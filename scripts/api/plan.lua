@@ -43,6 +43,7 @@ end
 
 ---@class warplab.Plan
 ---@field pinned? boolean Use page-locked host memory whatever the run asks for.
+---@field device table In a stage's plan, the card that it is for, with a profile's fields such as `sm_count`.
 ---@field transfer warplab.Transfer
 ---@field stream? integer Where steps go unless they name a stream.
 ---@field source? string

@@ -72,6 +72,7 @@ function runner.plan(job)
     local source = job.config.source or job.stage.file and ("%s/%s"):format(job.family.folder, job.stage.file)
     local plan = Plan.new(source, job.family.folder)
     plan.transfer = transfers.read(job.config.transfer)
+    plan.device = job.backend == "gpu" and host.gpu() or host.device(job.config.device)
     local planned, failure = pcall(job.stage.plan, plan, job.problem, job.block)
 
     if planned then
