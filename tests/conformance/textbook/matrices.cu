@@ -55,6 +55,7 @@ __global__ void multiply_tiled(const float *a, const float *b, float *c, int n)
 
 // run: row_starts<<<1, 101>>>(out i32 start[101])
 // then: csr<<<2, 64>>>(start, random i32 column[900], random f64 a[900], random f64 x[100], out f64 y[100])
+// differs: global_load_sectors: ptxas unrolls the loop further, so short rows keep step with the ends of long ones
 __global__ void row_starts(int *start) { start[threadIdx.x] = threadIdx.x * 8 + threadIdx.x * 5 % 8; }
 
 __global__ void csr(const int *start, const int *column, const double *a, const double *x, double *y)
