@@ -1,0 +1,118 @@
+/* Lines and the roofline. */
+#include <math.h>
+
+#include "base/plot/columns.h"
+#include "base/plot/draft.h"
+
+static int by_series_then_x(const void *first, const void *second)
+{
+    const struct mark *a = first, *b = second;
+
+    return a->series != b->series ? (a->series > b->series) - (a->series < b->series) : (a->x > b->x) - (a->x < b->x);
+}
+
+static void fit_points(struct plot *plot)
+{
+    double left = INFINITY, right = -INFINITY, bottom = INFINITY, top = -INFINITY;
+
+    for (const struct mark *mark = plot->marks; mark < plot->marks + plot->mark_count; mark++) {
+        left = MIN(left, mark->x), right = MAX(right, mark->x);
+        bottom = MIN(bottom, mark->y), top = MAX(top, mark->y);
+    }
+    axis_fit(&plot->x, left, right);
+    axis_fit(&plot->y, bottom, top);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Sizes such as 256 and 512 read better at their own ticks than between 200, 500 and 1000. */
+static void tick_at_the_data(struct plot *plot)
+{
+    struct axis axis = plot->x;
+
+    axis.tick_count = 0;
+    for (const struct mark *mark = plot->marks; mark < plot->marks + plot->mark_count; mark++) {
+        if (bsearch(&mark->x, axis.ticks, axis.tick_count, sizeof mark->x, by_value))
+            continue;
+        if (axis.tick_count == MOST_TICKS)
+            return;
+        axis.ticks[axis.tick_count++] = mark->x;
+        qsort(axis.ticks, axis.tick_count, sizeof mark->x, by_value);
+    }
+    if (axis.tick_count > 1)
+        axis.low = axis.ticks[0], axis.high = axis.ticks[axis.tick_count - 1];
+    plot->x = axis;
+}
+
+static bool has_point(const struct plot *plot, const char *series, double x)
+{
+    for (const struct mark *mark = plot->marks; mark < plot->marks + plot->mark_count; mark++)
+        if (mark->x == x && text_equal(plot->series[mark->series].name, series))
+            return true;
+    return false;
+}
+
+static void add_points(struct draft *draft)
+{
+    struct plot *plot = draft->plot;
+    const json_t *row;
+    double x, y;
+    size_t i;
+
+    for (size_t c = 0; c < draft_column_count(draft); c++) {
+        const char *column = draft_column(draft, c);
+        json_array_foreach (draft->rows, i, row) {
+            if (!column_number(row, get_text(draft->request, "x"), &x) || !column_number(row, column, &y) ||
+                (plot->x.is_log && x <= 0) || (plot->y.is_log && y <= 0))
+                continue;
+            const char *series = draft_series_name(draft, row, column);
+            if (text_starts_with(column, "cpu_") && has_point(plot, series, x))
+                continue;
+            struct mark *mark = draft_add_mark(draft, row, column, series);
+            mark->x = x, mark->y = y;
+        }
+    }
+    if (plot->mark_count > 0)
+        qsort(plot->marks, plot->mark_count, sizeof *plot->marks, by_series_then_x);
+}
+
+/* Memory limits the speed to the left of the ridge, and arithmetic to the right. */
+static void add_roof(struct plot *plot)
+{
+    const json_t *row = plot->marks[0].row;
+    const double gflops = get_number(row, "peak_gflops"), gbps = get_number(row, "peak_gbps");
+    double left = INFINITY, right = 0;
+
+    for (struct mark *mark = plot->marks; mark < plot->marks + plot->mark_count; mark++) {
+        plot->series[mark->series].manner = SERIES_SCATTERED;
+        mark->reading = KEEP(plot, "%s at %s FLOP per byte", mark->reading, figure_of(mark->x, UNIT_NONE).text);
+        left = MIN(left, mark->x), right = MAX(right, mark->x);
+    }
+    if (!(gflops > 0 && gbps > 0))
+        return;
+    const double ridge = gflops / gbps, corners[] = { MIN(left, ridge) / 4, ridge, MAX(right, ridge) * 4 };
+    const size_t series = plot_find_series(plot, "the card's limit");
+    plot->series[series].manner = SERIES_LIMIT;
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        const char *reading = KEEP(plot, "the limits: %.0f GB/s and %.0f GFLOP/s, which meet at %.3g FLOP per byte",
+                                   gbps, gflops, ridge);
+        *APPEND(plot->marks, plot->mark_count) = (struct mark){
+            .series = series, .x = corners[i], .y = MIN(gflops, corners[i] * gbps), .reading = reading
+        };
+    }
+}
+
+void draft_points(struct draft *draft, bool is_roofline)
+{
+    add_points(draft);
+    if (draft->plot->mark_count == 0)
+        return;
+    if (is_roofline)
+        add_roof(draft->plot);
+    fit_points(draft->plot);
+    if (!is_roofline)
+        tick_at_the_data(draft->plot);
+}

@@ -1,0 +1,21 @@
+/* terminal.h - the only part that knows curses: it shows a grid and reads keys. */
+#ifndef WARPLAB_TERMINAL_H
+#define WARPLAB_TERMINAL_H
+#include <stdio.h>
+
+#include "base/error.h"
+#include "tui/canvas/canvas.h"
+
+/* Sets what `grid` can show. There is one terminal at a time. */
+bool terminal_open(struct grid *grid, FILE *out, FILE *in, struct error *err);
+void terminal_close(struct grid *grid);
+
+struct canvas terminal_canvas(struct grid *grid); /* Empty, and as large as the terminal is now. */
+void terminal_show(const struct grid *grid);
+
+/* The next of keys.h, without waiting. A click gives the key of the cell that is under it. */
+int terminal_key(const struct grid *grid);
+
+/* Lends the terminal to a program, and gives its exit status. `arguments` ends with NULL. */
+int terminal_lend(const char *const *arguments);
+#endif
