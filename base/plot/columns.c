@@ -14,7 +14,7 @@ const char *column_label(const char *column)
         { "total_ms", "total" },        { "cpu_ms", "CPU, all cores" },
         { "cpu_serial_ms", "CPU, one core" }, { "h2d_gbps", "in" },
         { "d2h_gbps", "out" },          { "h2d_bytes", "bytes copied" },
-        { "gflops", "GFLOP/s" },        { "intensity", "FLOP per byte" },
+        { "gflops", "GFLOP/s" },        { "arithmetic_intensity", "FLOP per byte" },
     };
 
     for (size_t i = 0; i < COUNT_OF(labels); i++)

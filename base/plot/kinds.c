@@ -79,7 +79,7 @@ static json_t *bandwidth(const json_t *rows)
 
 static json_t *roofline(const json_t *rows)
 {
-    return json_pack("{ss ss ss s[s] so ss}", "kind", "roofline", "title", "Roofline", "x", "intensity", "y",
+    return json_pack("{ss ss ss s[s] so ss}", "kind", "roofline", "title", "Roofline", "x", "arithmetic_intensity", "y",
                      "gflops", "series", VARYING(rows, "family", "stage"), "log", "xy");
 }
 
@@ -125,7 +125,7 @@ json_t *plots_that_suit(const json_t *rows)
 {
     const bool has_sizes = column_varies(rows, "size");
     const bool suits[COUNT_OF(ready_made)] = {
-        true, sweeps_blocks(rows), has_sizes, true, true, has_sizes, any_row_has(rows, "intensity", ""),
+        true, sweeps_blocks(rows), has_sizes, true, true, has_sizes, any_row_has(rows, "arithmetic_intensity", ""),
     };
     json_t *requests = json_array();
 

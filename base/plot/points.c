@@ -83,7 +83,7 @@ static void add_points(struct draft *draft)
 static void add_roof(struct plot *plot)
 {
     const json_t *row = plot->marks[0].row;
-    const double gflops = get_number(row, "peak_gflops"), gbps = get_number(row, "peak_gbps");
+    const double gflops = get_number(row, "peak_gflops"), gbps = get_number(row, "memory_gbps");
     double left = INFINITY, right = 0;
 
     for (struct mark *mark = plot->marks; mark < plot->marks + plot->mark_count; mark++) {

@@ -1,0 +1,35 @@
+/* job.h - slow work in a child process, `warplab job`, so that keys answer at once and cancelling is a kill.
+ * The child serves one request after another, and sends each one's events and then {kind: "end"}, with a
+ * `result` or an `error`. tui/command_job.c lists the requests. */
+#ifndef WARPLAB_JOB_H
+#define WARPLAB_JOB_H
+#include "base/process.h"
+
+struct app;
+
+struct task {
+    const char *doing;                                    /* Such as "marking". */
+    void (*hear)(struct app *app, json_t *event);         /* May be NULL. */
+    void (*finish)(struct app *app, const json_t *result); /* Unless it failed or was stopped. May be NULL. */
+};
+
+/* It begins zeroed. */
+struct job {
+    struct process process;
+    const struct task **queue;
+    size_t queue_length;
+    int total, done; /* Rows of the present sweep. */
+    double share;    /* Of the present row. */
+};
+
+/* Queues the request, which it releases. A new child first gets `options`, those of course_open(). */
+bool job_ask(struct job *job, const json_t *options, const struct task *task, json_t *request, struct error *err);
+
+/* Takes one message, which must have begun to arrive. False if it says that the task has failed.
+ * Each row gets `job`, the child's id, since only that child can export it. */
+bool job_listen(struct job *job, struct app *app, struct error *err);
+
+const struct task *job_task(const struct job *job); /* NULL if it is idle. */
+void job_cancel(struct job *job);                   /* An idle child stays, with its compiler and GPU warm. */
+void job_close(struct job *job);
+#endif

@@ -1,0 +1,172 @@
+#include "tui/widgets/code.h"
+
+#include <ctype.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { TAB_WIDTH = 4, CONTEXT = 3, MOST_COMPARED = 1500 };
+
+static const char *const KEYWORDS[] = {
+    "auto", "bool", "break", "case", "char", "const", "constexpr", "continue", "do", "double", "else", "enum",
+    "extern", "float", "float2", "float4", "for", "if", "int", "long", "return", "short", "size_t", "static",
+    "struct", "switch", "template", "unsigned", "void", "volatile", "while", NULL,
+};
+static const char *const BUILT_IN[] = { "threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize", NULL };
+
+static bool is_word_letter(char letter) { return isalnum((unsigned char)letter) || letter == '_' || letter & 0x80; }
+
+static int word_style(const char *text, size_t length)
+{
+    char word[32] = "";
+
+    memcpy(word, text, MIN(length, sizeof word - 1));
+    if (word[0] == '#' || text_index(word, KEYWORDS) >= 0)
+        return STYLE_KEYWORD;
+    if (text_starts_with(word, "__") || text_index(word, BUILT_IN) >= 0)
+        return STYLE_ACCENT;
+    return isdigit((unsigned char)word[0]) ? STYLE_CODE : STYLE_PLAIN;
+}
+
+/* The length of the piece at `text` that has one style. */
+static size_t next_piece(const char *text, bool *in_comment, int *style)
+{
+    size_t length = 1;
+
+    *style = STYLE_FAINT;
+    if (*in_comment || text_starts_with(text, "/*")) {
+        const char *end = strstr(*in_comment ? text : text + 2, "*/");
+        *in_comment = !end;
+        return end ? (size_t)(end + 2 - text) : strlen(text);
+    }
+    if (text_starts_with(text, "//"))
+        return strlen(text);
+    while ((is_word_letter(text[0]) || text[0] == '#') && is_word_letter(text[length]))
+        length++;
+    *style = word_style(text, length);
+    return length;
+}
+
+static char *without_tabs(const char *text, size_t length)
+{
+    char *line = allocate(length * TAB_WIDTH + 1, 1);
+
+    for (size_t i = 0, end = 0; i < length; i++) {
+        const size_t count = text[i] == '\t' ? TAB_WIDTH - end % TAB_WIDTH : text[i] != '\r';
+        memset(line + end, text[i] == '\t' ? ' ' : text[i], count);
+        end += count;
+    }
+    return line;
+}
+
+struct code code_split(const char *text)
+{
+    struct code code = { 0 };
+    bool in_comment = false;
+    int style;
+
+    while (*text) {
+        const size_t length = strcspn(text, "\n");
+        struct code_line *line = APPEND(code.lines, code.count);
+        *line = (struct code_line){ without_tabs(text, length), in_comment };
+        for (const char *at = line->text; *at;)
+            at += next_piece(at, &in_comment, &style);
+        text += length + (text[length] == '\n');
+    }
+    return code;
+}
+
+void code_free(struct code *code)
+{
+    for (size_t i = 0; i < code->count; i++)
+        free(code->lines[i].text);
+    free(code->lines);
+    *code = (struct code){ 0 };
+}
+
+void code_draw_line(const struct canvas *canvas, int x, int y, const struct code_line *line)
+{
+    bool in_comment = line->starts_in_comment;
+    const char *at = line->text;
+    int style;
+
+    if (canvas->top + y < canvas->clip.top || canvas->top + y >= canvas->clip.bottom)
+        return;
+    while (*at && x < canvas->width) {
+        const size_t length = next_piece(at, &in_comment, &style);
+        x = canvas_text(canvas, x, y, style, "%.*s", (int)length, at);
+        at += length;
+    }
+    canvas_fill(canvas, canvas->width - 1, y, *at != '\0', STYLE_FAINT, L'…');
+}
+
+struct change {
+    char sign; /* '-', '+' or a space. */
+    const struct code_line *line;
+};
+
+static bool is_same(const struct code_line *a, const struct code_line *b)
+{
+    return text_equal(a->text + strspn(a->text, " "), b->text + strspn(b->text, " "));
+}
+
+/* By the longest common subsequence: common[i][j] is its length for what follows lines i and j. */
+static struct change *find_changes(const struct code *before, const struct code *after, size_t *count)
+{
+    const size_t rows = before->count, columns = after->count;
+    uint16_t(*common)[columns + 1] = allocate(rows + 1, sizeof *common);
+    struct change *changes = allocate(rows + columns, sizeof *changes);
+
+    for (size_t i = rows; i-- > 0;)
+        for (size_t j = columns; j-- > 0;)
+            common[i][j] = is_same(&before->lines[i], &after->lines[j]) ? common[i + 1][j + 1] + 1
+                                                                        : MAX(common[i + 1][j], common[i][j + 1]);
+    for (size_t i = 0, j = 0; i < rows || j < columns; ++*count) {
+        if (i < rows && j < columns && is_same(&before->lines[i], &after->lines[j]))
+            changes[*count] = (struct change){ ' ', &after->lines[j++] }, i++;
+        else if (i < rows && (j == columns || common[i + 1][j] >= common[i][j + 1]))
+            changes[*count] = (struct change){ '-', &before->lines[i++] };
+        else
+            changes[*count] = (struct change){ '+', &after->lines[j++] };
+    }
+    free(common);
+    return changes;
+}
+
+static bool is_near_a_change(const struct change *changes, size_t count, size_t index)
+{
+    for (size_t i = index - MIN(index, CONTEXT); i < MIN(index + CONTEXT + 1, count); i++)
+        if (changes[i].sign != ' ')
+            return true;
+    return false;
+}
+
+void code_draw_difference(struct canvas *page, const struct code *before, const struct code *after)
+{
+    size_t count = 0, skipped = 0;
+
+    if (MAX(before->count, after->count) > MOST_COMPARED) {
+        canvas_line(page, STYLE_FAINT, "Files of over %d lines are not compared.", MOST_COMPARED);
+        return;
+    }
+    struct change *changes = find_changes(before, after, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (!is_near_a_change(changes, count, i)) {
+            skipped++;
+            continue;
+        }
+        if (skipped > 0)
+            canvas_text(page, 2, page->y++, STYLE_FAINT, "··· %zu the same", skipped);
+        skipped = 0;
+        if (changes[i].sign == ' ')
+            code_draw_line(page, 2, page->y++, changes[i].line);
+        else
+            canvas_text(page, 0, page->y++, changes[i].sign == '+' ? STYLE_GOOD : STYLE_BAD, "%c %s", changes[i].sign,
+                        changes[i].line->text);
+    }
+    if (skipped == count)
+        canvas_line(page, STYLE_FAINT, "They are the same.");
+    free(changes);
+}

@@ -1,0 +1,61 @@
+#include "tui/widgets/marks.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+static const struct sign {
+    const char *status;
+    wchar_t glyph;
+    int style;
+} signs[] = {
+    { "pass", L'✓', STYLE_GOOD },       { "done", L'✓', STYLE_GOOD },       { "fail", L'✗', STYLE_BAD },
+    { "partial", L'◐', STYLE_WARNING }, { "started", L'◐', STYLE_WARNING }, { "pending", L'?', STYLE_WARNING },
+    { "flagged", L'!', STYLE_WARNING }, { "", L'○', STYLE_FAINT },
+};
+
+static const struct sign *sign_of(const char *status)
+{
+    const struct sign *sign = signs;
+
+    while (sign->status[0] && !text_equal(sign->status, status))
+        sign++;
+    return sign;
+}
+
+int marks_style(const char *status) { return sign_of(status)->style; }
+
+void marks_draw_sign(const struct canvas *canvas, int x, int y, const char *status)
+{
+    canvas_fill(canvas, x, y, 1, marks_style(status) | STYLE_BOLD, sign_of(status)->glyph);
+}
+
+int marks_draw_points(const struct canvas *canvas, int end, int y, const json_t *marked)
+{
+    const double points = get_number(marked, "points"), most = get_number(marked, "max_points");
+
+    if (most == 0)
+        return end;
+    return canvas_right(canvas, end, y, points == most ? STYLE_GOOD : points > 0 ? STYLE_PLAIN : STYLE_FAINT,
+                        " %g/%g", points, most);
+}
+
+void marks_draw_criterion(struct canvas *page, const json_t *criterion, enum detail detail)
+{
+    const int end = marks_draw_points(page, page->width, page->y, criterion);
+    struct canvas text = canvas_part(page, 2, page->y, end - 2, page->height - page->y);
+
+    marks_draw_sign(page, 0, page->y, get_text(criterion, "status"));
+    if (detail == DETAIL_NONE)
+        canvas_text(&text, 0, text.y++, STYLE_PLAIN, "%s", get_text(criterion, "title"));
+    else
+        canvas_line(&text, STYLE_PLAIN, "%s", get_text(criterion, "title"));
+    page->y += text.y;
+    page->indent = 2;
+    if (detail >= DETAIL_REASON)
+        canvas_line(page, marks_style(get_text(criterion, "status")), "%s", get_text(criterion, "reason"));
+    if (detail == DETAIL_ALL) {
+        canvas_line(page, STYLE_FAINT, "%s", get_text(criterion, "explanation"));
+        canvas_line(page, STYLE_CODE, "%s", get_text(criterion, "command"));
+    }
+    page->x = page->indent = 0;
+}
