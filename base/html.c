@@ -17,7 +17,8 @@ static const char STYLE[] =
     ".title{font-size:15px;font-weight:600}.small{font-size:10px}.ink{color:#111}"
     ".middle{text-anchor:middle}.end{text-anchor:end}"
     ".grid{stroke:var(--rule)}.line{stroke:currentColor;stroke-width:2}.hatch{stroke:#fff9}"
-    ".s0{color:#2f8fd6}.s1{color:#e08a1e}.s2{color:#2fa35c}.s3{color:#c65bb8}.s4{color:#d9453d}.s5{color:#8070e0}";
+    ".s0{color:#2f8fd6}.s1{color:#e08a1e}.s2{color:#2fa35c}.s3{color:#c65bb8}.s4{color:#d9453d}.s5{color:#"
+    "8070e0}";
 
 static void put_escaped(FILE *page, const char *text)
 {
@@ -58,8 +59,10 @@ void html_begin(struct html *html, const char *title)
     html->page = open_memstream(&html->bytes, &html->size);
     if (!html->page)
         abort();
-    fprintf(html->page, "<!doctype html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
-            "<meta name='viewport' content='width=device-width'>\n<style>%s</style>\n", STYLE);
+    fprintf(html->page,
+            "<!doctype html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
+            "<meta name='viewport' content='width=device-width'>\n<style>%s</style>\n",
+            STYLE);
     html_printf(html->page, "<title>%s</title>\n<h1>%s</h1>\n", title, title);
 }
 

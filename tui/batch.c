@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "grading/measurements.h"
+#include "tui/report.h"
+#include "tui/widgets/chart.h"
 
 static bool streams_csv(const struct batch *batch) { return text_equal(batch->csv_path, "-"); }
 
@@ -13,14 +15,34 @@ static void on_row(struct batch *batch, json_t *row)
 
     batch->has_failure |= status != STATUS_OK && status != STATUS_UNCHECKED && !get_flag(row, "skipped");
     if (streams_csv(batch)) {
-        if (json_array_size(batch->rows) == 0)
+        if (json_array_size(batch->board.rows) == 0)
             csv_put_header(stdout, measurement_columns);
         csv_put_row(stdout, measurement_columns, row);
         row_table_remarks(&batch->table, row);
     } else {
         row_table_add(&batch->table, row);
     }
-    json_array_append(batch->rows, row);
+}
+
+static void print_plots(struct batch *batch)
+{
+    while (batch->plots_printed < json_array_size(batch->board.requests)) {
+        struct plot *plot = board_plot(json_array_get(batch->board.requests, batch->plots_printed++));
+        chart_print(batch->table.stream, plot);
+        plot_free(plot);
+        row_table_close(&batch->table);
+    }
+}
+
+/* A plot is printed once it has all its rows: at once if it brings its own, or else before the next plot. */
+static void on_plot(struct batch *batch, const json_t *event)
+{
+    if (json_array_size(batch->board.group) > 0)
+        print_plots(batch);
+    const bool is_next = batch->plots_printed == json_array_size(batch->board.requests);
+    board_hear(&batch->board, event);
+    if (is_next && json_object_get(json_object_get(event, "plot"), "rows"))
+        print_plots(batch);
 }
 
 static void on_event(void *context, const json_t *event)
@@ -28,10 +50,15 @@ static void on_event(void *context, const json_t *event)
     struct batch *batch = context;
     const char *kind = get_text(event, "kind");
 
-    if (text_equal(kind, "row"))
+    if (text_equal(kind, "row")) {
         on_row(batch, json_object_get(event, "row"));
-    else if (text_equal(kind, "text"))
+        board_hear(&batch->board, event);
+    } else if (text_equal(kind, "plot")) {
+        on_plot(batch, event);
+    } else if (text_equal(kind, "text")) {
         row_table_text(&batch->table, get_text(event, "text"));
+        json_array_append_new(json_object_get(batch->report, "text"), json_text(get_text(event, "text")));
+    }
     fflush(stdout);
 }
 
@@ -52,10 +79,13 @@ static json_t *engine_options(const json_t *call, struct error *err)
 
 bool batch_open(struct batch *batch, const json_t *call, struct error *err)
 {
-    *batch = (struct batch){ .csv_path = get_text(call, "csv"), .rows = json_array() };
+    *batch = (struct batch){ .csv_path = get_text(call, "csv"), .report_path = get_text(call, "report") };
+    batch->report = json_pack("{so s[]}", "title", json_text(path_name(call_word(call, 0))), "text");
     batch->table.stream = streams_csv(batch) ? stderr : stdout;
     batch->table.explains = get_flag(call, "explain") || get_flag(call, "counters");
     if (batch->csv_path[0] && !streams_csv(batch) && !file_can_write(batch->csv_path, err))
+        return false;
+    if (batch->report_path[0] && !file_can_write(batch->report_path, err))
         return false;
 
     json_t *options = engine_options(call, err);
@@ -79,17 +109,24 @@ bool batch_call(struct batch *batch, const char *function, const json_t *argumen
 
 enum exit_status batch_close(struct batch *batch, bool went_well, struct error *err)
 {
+    print_plots(batch);
     enum exit_status status = !went_well ? refuse(err) : batch->has_failure ? EXIT_FAILED : EXIT_WELL;
-    const bool has_rows = json_array_size(batch->rows) > 0;
+    const bool has_rows = json_array_size(batch->board.rows) > 0;
 
     /* The rows that came before a mistake are still worth having. */
     if (batch->csv_path[0] && !streams_csv(batch) && (went_well || has_rows) &&
-        !csv_save(batch->csv_path, measurement_columns, batch->rows, err))
+        !csv_save(batch->csv_path, measurement_columns, batch->board.rows, err))
         status = refuse(err);
     if (streams_csv(batch) && went_well && !has_rows)
         csv_put_header(stdout, measurement_columns);
+    json_object_set(batch->report, "rows", batch->board.rows);
+    json_object_set_new(batch->report, "plots", board_requests(&batch->board));
+    if (batch->report_path[0] && (went_well || has_rows) &&
+        !report_save(batch->report_path, batch->report, err))
+        status = refuse(err);
     session_close(batch->session);
-    json_decref(batch->rows);
+    json_decref(batch->report);
+    board_clear(&batch->board);
     row_table_close(&batch->table);
     return status;
 }

@@ -1,6 +1,7 @@
 /* batch.h - a session with no interface: rows go to a table on standard output, or to CSV, as they arrive. */
 #ifndef WARPLAB_BATCH_H
 #define WARPLAB_BATCH_H
+#include "base/plot/board.h"
 #include "scripts/session.h"
 #include "tui/command.h"
 #include "tui/row_table.h"
@@ -15,6 +16,7 @@
           .help = "The card to simulate, with overrides: h100,sm_count=66" },                                \
         { .name = "explain", .help = "Show occupancy, roofline, costly lines and advice" },                  \
         { .name = "counters", .help = "Read a GPU's hardware counters" },                                    \
+        { .name = "report", .value = "FILE.html", .help = "Write the plots and the runs as a web page" },    \
         { .name = "timeout", .value = "SECONDS", .help = "How long one kernel may run on a GPU (20)" },      \
     {                                                                                                        \
         .name = "csv", .value = "FILE|-", .help = "Write the measurements as CSV; - is standard output"      \
@@ -23,8 +25,10 @@
 struct batch {
     struct session *session;
     struct row_table table;
-    const char *csv_path;
-    json_t *rows;
+    const char *csv_path, *report_path;
+    struct board board;
+    size_t plots_printed;
+    json_t *report;
     bool has_failure;
 };
 
@@ -35,6 +39,6 @@ bool batch_open(struct batch *batch, const json_t *call, struct error *err);
 bool batch_call(struct batch *batch, const char *function, const json_t *argument, const char *path,
                 struct error *err);
 
-/* Writes the CSV, reports *err unless `went_well`, and gives the command's exit status. */
+/* Writes the CSV and the report, reports *err unless `went_well`, and gives the command's exit status. */
 enum exit_status batch_close(struct batch *batch, bool went_well, struct error *err);
 #endif

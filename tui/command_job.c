@@ -36,7 +36,8 @@ static enum exit_status run(json_t *call)
     json_decref(session_call(session, "scripts.api.runner", "keep_history", NULL, NULL, &err));
     while ((request = wire_receive(&wire))) {
         json_t *result = serve(session, request, &err);
-        json_t *end = json_pack("{ss so}", "kind", "end", result ? "result" : "error", result ? result : json_text(err.message));
+        json_t *end = json_pack("{ss so}", "kind", "end", result ? "result" : "error",
+                                result ? result : json_text(err.message));
         wire_send(&wire, end);
         json_decref(end);
         json_decref(request);

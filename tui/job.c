@@ -6,7 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-bool job_ask(struct job *job, const json_t *options, const struct task *task, json_t *request, struct error *err)
+bool job_ask(struct job *job, const json_t *options, const struct task *task, json_t *request,
+             struct error *err)
 {
     const bool is_new = !job->process.pid;
 
@@ -50,7 +51,8 @@ bool job_listen(struct job *job, struct app *app, struct error *err)
         json_decref(event);
         return !task || fail(err, "%s ended early: %s", task->doing, err->message);
     }
-    const bool is_end = text_equal(get_text(event, "kind"), "end"), has_failed = is_end && json_object_get(event, "error");
+    const bool is_end = text_equal(get_text(event, "kind"), "end"),
+               has_failed = is_end && json_object_get(event, "error");
     follow_progress(job, event);
     if (is_end)
         memmove(job->queue, job->queue + 1, --job->queue_length * sizeof *job->queue);

@@ -8,8 +8,8 @@
 struct app;
 
 struct task {
-    const char *doing;                                    /* Such as "marking". */
-    void (*hear)(struct app *app, json_t *event);         /* May be NULL. */
+    const char *doing;                                     /* Such as "marking". */
+    void (*hear)(struct app *app, json_t *event);          /* May be NULL. */
     void (*finish)(struct app *app, const json_t *result); /* Unless it failed or was stopped. May be NULL. */
 };
 
@@ -23,7 +23,8 @@ struct job {
 };
 
 /* Queues the request, which it releases. A new child first gets `options`, those of course_open(). */
-bool job_ask(struct job *job, const json_t *options, const struct task *task, json_t *request, struct error *err);
+bool job_ask(struct job *job, const json_t *options, const struct task *task, json_t *request,
+             struct error *err);
 
 /* Takes one message, which must have begun to arrive. False if it says that the task has failed.
  * Each row gets `job`, the child's id, since only that child can export it. */

@@ -13,20 +13,24 @@ static void put_mark(FILE *page, const json_t *mark)
     const json_t *criterion;
     size_t i;
 
-    html_printf(page, "<h2>%g of %g points</h2>\n<table>\n", get_number(mark, "points"), get_number(mark, "max_points"));
+    html_printf(page, "<h2>%g of %g points</h2>\n<table>\n", get_number(mark, "points"),
+                get_number(mark, "max_points"));
     json_array_foreach (json_object_get(mark, "criteria"), i, criterion) {
         const char *status = get_text(criterion, "status");
         html_printf(page, "<tr><td class='%s'>%s<td>%s<td>%g/%g<td>%s\n",
-                    text_equal(status, "pass") ? "good" : text_equal(status, "fail") ? "bad" : "faint", status,
-                    get_text(criterion, "title"), get_number(criterion, "points"), get_number(criterion, "max_points"),
-                    get_text(criterion, "reason"));
+                    text_equal(status, "pass")   ? "good"
+                    : text_equal(status, "fail") ? "bad"
+                                                 : "faint",
+                    status, get_text(criterion, "title"), get_number(criterion, "points"),
+                    get_number(criterion, "max_points"), get_text(criterion, "reason"));
     }
     fputs("</table>\n", page);
 }
 
 static void put_rows(FILE *page, const json_t *rows)
 {
-    static const char *const names[] = { "family", "stage", "size", "block", "transfer", "device", "time_source" };
+    static const char *const names[] = { "family",   "stage",  "size",       "block",
+                                         "transfer", "device", "time_source" };
     static const char *const times[] = { "kernel_ms", "h2d_ms", "d2h_ms", "cpu_ms" };
     const json_t *row;
     size_t r;
@@ -44,7 +48,10 @@ static void put_rows(FILE *page, const json_t *rows)
             html_printf(page, "<td>%s", get_text(row, names[i]));
         for (size_t i = 0; i < COUNT_OF(times); i++)
             html_printf(page, "<td nowrap>%s", column_figure(row, times[i]).text);
-        html_printf(page, "<td class='%s'>%s\n", is_well ? "good" : json_object_get(row, "time_source") ? "faint" : "bad",
+        html_printf(page, "<td class='%s'>%s\n",
+                    is_well                               ? "good"
+                    : json_object_get(row, "time_source") ? "faint"
+                                                          : "bad",
                     get_text(row, "status"));
         if (!is_well)
             html_printf(page, "<tr><td><td class='faint' colspan='11'>%s\n", get_text(row, "message"));
@@ -52,14 +59,15 @@ static void put_rows(FILE *page, const json_t *rows)
     fputs("</table>\n", page);
 }
 
-bool report_save(const char *path, json_t *report, struct error *err)
+bool report_save(const char *path, const json_t *report, struct error *err)
 {
     const json_t *text = json_object_get(report, "text"), *item;
     struct html html;
     size_t i;
 
     html_begin(&html, get_text(report, "title"));
-    fputs("<p class='faint'>Made by warplab " KIT_VERSION ". A figure that begins with ~ is modelled, not measured.</p>\n",
+    fputs("<p class='faint'>Made by warplab " KIT_VERSION
+          ". A figure that begins with ~ is modelled, not measured.</p>\n",
           html.page);
     if (json_object_get(report, "mark"))
         put_mark(html.page, json_object_get(report, "mark"));
@@ -74,6 +82,5 @@ bool report_save(const char *path, json_t *report, struct error *err)
     }
     if (json_array_size(json_object_get(report, "rows")) > 0)
         put_rows(html.page, json_object_get(report, "rows"));
-    json_decref(report);
     return html_save(&html, path, err);
 }

@@ -5,7 +5,10 @@
 #include "base/plot/columns.h"
 #include "base/plot/draft.h"
 
-static int by_number_in_name(const void *a, const void *b) { return strverscmp(*(char *const *)a, *(char *const *)b); }
+static int by_number_in_name(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
 
 /* A cell's column and row: the two sides of its block, or else its `x` and its `series`. */
 static const char *cell_name(const struct draft *draft, const json_t *row, bool is_across)
@@ -43,5 +46,6 @@ void draft_cells(struct draft *draft)
         mark->x = (double)axis_find_name(&plot->x, cell_name(draft, row, true));
         mark->y = (double)axis_find_name(&plot->y, cell_name(draft, row, false));
         mark->heat = column_number(row, column, &value) ? axis_share(&scale, value) : NAN;
+        mark->ratio = least > 0 ? value / least : 0;
     }
 }

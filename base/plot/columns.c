@@ -9,12 +9,18 @@
 const char *column_label(const char *column)
 {
     static const char *const labels[][2] = {
-        { "kernel_ms", "kernel" },      { "h2d_ms", "copy in" },
-        { "d2h_ms", "copy out" },       { "alloc_ms", "allocation" },
-        { "total_ms", "total" },        { "cpu_ms", "CPU, all cores" },
-        { "cpu_serial_ms", "CPU, one core" }, { "h2d_gbps", "in" },
-        { "d2h_gbps", "out" },          { "h2d_bytes", "bytes copied" },
-        { "gflops", "GFLOP/s" },        { "arithmetic_intensity", "FLOP per byte" },
+        { "kernel_ms", "kernel" },
+        { "h2d_ms", "copy in" },
+        { "d2h_ms", "copy out" },
+        { "alloc_ms", "allocation" },
+        { "total_ms", "total" },
+        { "cpu_ms", "CPU, all cores" },
+        { "cpu_serial_ms", "CPU, one core" },
+        { "h2d_gbps", "in" },
+        { "d2h_gbps", "out" },
+        { "h2d_bytes", "bytes copied" },
+        { "gflops", "GFLOP/s" },
+        { "arithmetic_intensity", "FLOP per byte" },
     };
 
     for (size_t i = 0; i < COUNT_OF(labels); i++)
@@ -25,7 +31,9 @@ const char *column_label(const char *column)
 
 enum unit column_unit(const char *column)
 {
-    return text_ends_with(column, "_ms") ? UNIT_MS : text_ends_with(column, "_bytes") ? UNIT_BYTES : UNIT_NONE;
+    return text_ends_with(column, "_ms")      ? UNIT_MS
+           : text_ends_with(column, "_bytes") ? UNIT_BYTES
+                                              : UNIT_NONE;
 }
 
 bool column_number(const json_t *row, const char *column, double *number)
@@ -43,7 +51,8 @@ bool column_number(const json_t *row, const char *column, double *number)
     if (sides > 1 && text_equal(column, "size"))
         *number = pow(*number, 1.0 / sides);
     /* The limits keep an axis's arithmetic finite. */
-    return (sides || json_is_number(value)) && (*number == 0 || (fabs(*number) > 1e-99 && fabs(*number) < 1e99));
+    return (sides || json_is_number(value)) &&
+           (*number == 0 || (fabs(*number) > 1e-99 && fabs(*number) < 1e99));
 }
 
 char *column_words(const json_t *row, const json_t *columns)
@@ -53,7 +62,8 @@ char *column_words(const json_t *row, const json_t *columns)
     for (size_t i = 0; i < (json_is_array(columns) ? json_array_size(columns) : 1); i++) {
         const char *column = json_string_value(json_is_array(columns) ? json_array_get(columns, i) : columns);
         const json_t *value = column ? json_object_get(row, column) : NULL;
-        const struct figure figure = figure_of(json_number_value(value), value ? column_unit(column) : UNIT_NONE);
+        const struct figure figure =
+            figure_of(json_number_value(value), value ? column_unit(column) : UNIT_NONE);
         if (!json_is_number(value) && !json_string_length(value))
             continue;
         char *longer = text_format("%s%s%s", words, words[0] ? " " : "",

@@ -32,9 +32,10 @@ static bool any_row_has(const json_t *rows, const char *column, const char *part
 
 static json_t *stages(const json_t *rows)
 {
-    return json_pack("{ss ss so sb}", "kind", "bars", "title",
-                     column_varies(rows, "block") ? "Kernel time by stage, at its best block" : "Kernel time by stage",
-                     "x", VARYING(rows, "family", "stage", "size", "device"), "speedup", !column_varies(rows, "size"));
+    return json_pack(
+        "{ss ss so sb}", "kind", "bars", "title",
+        column_varies(rows, "block") ? "Kernel time by stage, at its best block" : "Kernel time by stage",
+        "x", VARYING(rows, "family", "stage", "size", "device"), "speedup", !column_varies(rows, "size"));
 }
 
 static json_t *blocks(const json_t *rows)
@@ -44,8 +45,8 @@ static json_t *blocks(const json_t *rows)
     const bool is_one_stage = !column_varies(rows, "stage") && !column_varies(rows, "size");
 
     if (!any_row_has(rows, "block", "x"))
-        json_object_update_new(request, json_pack("{ss ss ss}", "kind", "lines", "log", "xy", "x_label",
-                                                  "threads per block"));
+        json_object_update_new(
+            request, json_pack("{ss ss ss}", "kind", "lines", "log", "xy", "x_label", "threads per block"));
     else
         json_object_update_new(request, json_pack("{ss sb}", "kind", "heat", "by_sides", is_one_stage));
     return request;
@@ -53,15 +54,16 @@ static json_t *blocks(const json_t *rows)
 
 static json_t *scaling(const json_t *rows)
 {
-    return json_pack("{ss ss ss s[sss] so ss}", "kind", "lines", "title", "Time by problem size", "x", "size", "y",
-                     "kernel_ms", "cpu_ms", "cpu_serial_ms", "series", VARYING(rows, "stage", "device"), "log", "xy");
+    return json_pack("{ss ss ss s[sss] so ss}", "kind", "lines", "title", "Time by problem size", "x", "size",
+                     "y", "kernel_ms", "cpu_ms", "cpu_serial_ms", "series", VARYING(rows, "stage", "device"),
+                     "log", "xy");
 }
 
 static json_t *copies(const json_t *rows)
 {
     return json_pack("{ss ss so s[sss]}", "kind", "stack", "title", "Copies and kernel", "x",
-                     VARYING(rows, "family", "stage", "size", "transfer", "device"), "y", "h2d_ms", "kernel_ms",
-                     "d2h_ms");
+                     VARYING(rows, "family", "stage", "size", "transfer", "device"), "y", "h2d_ms",
+                     "kernel_ms", "d2h_ms");
 }
 
 static json_t *timeline(const json_t *rows)
@@ -72,15 +74,16 @@ static json_t *timeline(const json_t *rows)
 
 static json_t *bandwidth(const json_t *rows)
 {
-    return json_pack("{ss ss ss s[ss] so ss ss}", "kind", "lines", "title", "Copy speed by size", "x", "h2d_bytes",
-                     "y", "h2d_gbps", "d2h_gbps", "series", VARYING(rows, "stage", "transfer"), "log", "x",
-                     "y_label", "GB/s");
+    return json_pack("{ss ss ss s[ss] so ss ss}", "kind", "lines", "title", "Copy speed by size", "x",
+                     "h2d_bytes", "y", "h2d_gbps", "d2h_gbps", "series", VARYING(rows, "stage", "transfer"),
+                     "log", "x", "y_label", "GB/s");
 }
 
 static json_t *roofline(const json_t *rows)
 {
-    return json_pack("{ss ss ss s[s] so ss}", "kind", "roofline", "title", "Roofline", "x", "arithmetic_intensity", "y",
-                     "gflops", "series", VARYING(rows, "family", "stage"), "log", "xy");
+    return json_pack("{ss ss ss s[s] so ss}", "kind", "roofline", "title", "Roofline", "x",
+                     "arithmetic_intensity", "y", "gflops", "series", VARYING(rows, "family", "stage"), "log",
+                     "xy");
 }
 
 static const struct {
@@ -93,8 +96,9 @@ static const struct {
 
 json_t *plot_complete_request(const json_t *request, const json_t *rows)
 {
-    json_t *whole = json_pack("{ss so ss}", "kind", "bars", "x",
-                              VARYING(rows, "family", "stage", "size", "block", "transfer", "device"), "y", "kernel_ms");
+    json_t *whole =
+        json_pack("{ss so ss}", "kind", "bars", "x",
+                  VARYING(rows, "family", "stage", "size", "block", "transfer", "device"), "y", "kernel_ms");
     json_t *own = request ? json_copy((json_t *)request) : json_object();
 
     for (size_t i = 0; i < COUNT_OF(ready_made); i++) {
@@ -125,7 +129,13 @@ json_t *plots_that_suit(const json_t *rows)
 {
     const bool has_sizes = column_varies(rows, "size");
     const bool suits[COUNT_OF(ready_made)] = {
-        true, sweeps_blocks(rows), has_sizes, true, true, has_sizes, any_row_has(rows, "arithmetic_intensity", ""),
+        true,
+        sweeps_blocks(rows),
+        has_sizes,
+        true,
+        true,
+        has_sizes,
+        any_row_has(rows, "arithmetic_intensity", ""),
     };
     json_t *requests = json_array();
 

@@ -14,7 +14,10 @@ static const char *text_at(const json_t *list, size_t index)
     return text ? text : "";
 }
 
-size_t draft_column_count(const struct draft *draft) { return json_array_size(json_object_get(draft->request, "y")); }
+size_t draft_column_count(const struct draft *draft)
+{
+    return json_array_size(json_object_get(draft->request, "y"));
+}
 
 const char *draft_column(const struct draft *draft, size_t index)
 {
@@ -56,8 +59,8 @@ static json_t *one_row_per_place(const struct draft *draft, const json_t *rows)
 
     json_array_foreach (rows, i, row) {
         const json_t *x = json_object_get(row, get_text(draft->request, "x"));
-        place = KEEP(draft->plot, "%s\n%s\n%g", draft_words(draft, row, "x"), draft_words(draft, row, "series"),
-                     json_number_value(x));
+        place = KEEP(draft->plot, "%s\n%s\n%g", draft_words(draft, row, "x"),
+                     draft_words(draft, row, "series"), json_number_value(x));
         if (rank(row) <= rank(json_object_get(places, place)))
             json_object_set(places, place, row);
     }
@@ -83,7 +86,8 @@ const char *draft_series_name(const struct draft *draft, const json_t *row, cons
 
     if (!group[0] || text_starts_with(column, "cpu_"))
         return column_label(column);
-    if (draft_column_count(draft) == 1 || (text_equal(column, "kernel_ms") && text_starts_with(draft_column(draft, 1), "cpu_")))
+    if (draft_column_count(draft) == 1 ||
+        (text_equal(column, "kernel_ms") && text_starts_with(draft_column(draft, 1), "cpu_")))
         return group;
     return KEEP(draft->plot, "%s %s", group, column_label(column));
 }
@@ -103,7 +107,8 @@ struct mark *draft_add_mark(struct draft *draft, const json_t *row, const char *
 {
     struct plot *plot = draft->plot;
     struct mark *mark = APPEND(plot->marks, plot->mark_count);
-    const bool has_value = json_object_get(row, column), is_modelled = has_value && column_is_modelled(row, column);
+    const bool has_value = json_object_get(row, column),
+               is_modelled = has_value && column_is_modelled(row, column);
 
     plot->is_modelled |= is_modelled;
     draft->has_sampled |= is_modelled && text_equal(get_text(row, "time_source"), "sampled");
@@ -111,8 +116,9 @@ struct mark *draft_add_mark(struct draft *draft, const json_t *row, const char *
     mark->row = row;
     mark->series = has_value ? plot_find_series(plot, series) : 0;
     mark->caption = has_value ? KEEP(plot, "%s", column_figure(row, column).text) : get_text(row, "status");
-    mark->reading = has_value ? KEEP(plot, "%s: %s %s", identity(draft, row), column_label(column), mark->caption)
-                              : KEEP(plot, "%s: %s", identity(draft, row), get_text(row, "message"));
+    mark->reading = has_value
+                        ? KEEP(plot, "%s: %s %s", identity(draft, row), column_label(column), mark->caption)
+                        : KEEP(plot, "%s: %s", identity(draft, row), get_text(row, "message"));
     return mark;
 }
 

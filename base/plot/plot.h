@@ -6,7 +6,7 @@
 #include "base/plot/axis.h"
 
 enum plot_shape {
-    PLOT_SPANS,  /* Bars, stacks and timelines: each mark runs from `from` to `x`, in the lane named by `y`. */
+    PLOT_SPANS, /* Bars, stacks and timelines: each mark runs from `from` to `x`, in the lane named by `y`. */
     PLOT_POINTS, /* Each mark is at `x`, `y`, and those of a series follow one another from left to right. */
     PLOT_CELLS,  /* A heat map: `x` and `y` name the cell. */
 };
@@ -20,6 +20,7 @@ struct mark {
     size_t series;
     double from, x, y;
     double heat;         /* Of a cell: from 0 for the least value to 1 for the greatest. */
+    double ratio;        /* Of a cell's value to the least, or 0 where that means nothing. */
     const char *caption; /* A few words in the cell, or after the last span of a lane. May be NULL. */
     const char *reading; /* What it is and its value, for a cursor. */
     const json_t *row;

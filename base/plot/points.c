@@ -8,7 +8,8 @@ static int by_series_then_x(const void *first, const void *second)
 {
     const struct mark *a = first, *b = second;
 
-    return a->series != b->series ? (a->series > b->series) - (a->series < b->series) : (a->x > b->x) - (a->x < b->x);
+    return a->series != b->series ? (a->series > b->series) - (a->series < b->series)
+                                  : (a->x > b->x) - (a->x < b->x);
 }
 
 static void fit_points(struct plot *plot)
@@ -88,7 +89,8 @@ static void add_roof(struct plot *plot)
 
     for (struct mark *mark = plot->marks; mark < plot->marks + plot->mark_count; mark++) {
         plot->series[mark->series].manner = SERIES_SCATTERED;
-        mark->reading = KEEP(plot, "%s at %s FLOP per byte", mark->reading, figure_of(mark->x, UNIT_NONE).text);
+        mark->reading =
+            KEEP(plot, "%s at %s FLOP per byte", mark->reading, figure_of(mark->x, UNIT_NONE).text);
         left = MIN(left, mark->x), right = MAX(right, mark->x);
     }
     if (!(gflops > 0 && gbps > 0))
@@ -97,8 +99,9 @@ static void add_roof(struct plot *plot)
     const size_t series = plot_find_series(plot, "the card's limit");
     plot->series[series].manner = SERIES_LIMIT;
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        const char *reading = KEEP(plot, "the limits: %.0f GB/s and %.0f GFLOP/s, which meet at %.3g FLOP per byte",
-                                   gbps, gflops, ridge);
+        const char *reading =
+            KEEP(plot, "the limits: %.0f GB/s and %.0f GFLOP/s, which meet at %.3g FLOP per byte", gbps,
+                 gflops, ridge);
         *APPEND(plot->marks, plot->mark_count) = (struct mark){
             .series = series, .x = corners[i], .y = MIN(gflops, corners[i] * gbps), .reading = reading
         };

@@ -4,7 +4,10 @@
 #include "base/plot/columns.h"
 #include "base/plot/draft.h"
 
-static bool has_failed(const json_t *row) { return json_object_get(row, "format") && !json_object_get(row, "time_source"); }
+static bool has_failed(const json_t *row)
+{
+    return json_object_get(row, "format") && !json_object_get(row, "time_source");
+}
 
 static size_t add_lane(struct plot *plot, const char *name)
 {
@@ -25,7 +28,8 @@ static void add_bars(struct draft *draft, const json_t *row, const char *name)
         mark->x = value;
         mark->y = (double)add_lane(plot, name);
         if (get_flag(draft->request, "speedup") && value > 0 && plot->mark_count > 1 && plot->marks[0].x > 0)
-            mark->caption = KEEP(plot, "%s  %s×", mark->caption, figure_of(plot->marks[0].x / value, UNIT_NONE).text);
+            mark->caption =
+                KEEP(plot, "%s  %s×", mark->caption, figure_of(plot->marks[0].x / value, UNIT_NONE).text);
         name = "";
     }
 }
@@ -50,7 +54,8 @@ static void add_stack(struct draft *draft, const json_t *row, const char *name)
         return;
     add_lane(plot, name);
     plot->marks[plot->mark_count - 1].caption =
-        KEEP(plot, "%s%s", column_is_modelled(row, draft_column(draft, 0)) ? "~" : "", figure_of(sum, plot->x.unit).text);
+        KEEP(plot, "%s%s", column_is_modelled(row, draft_column(draft, 0)) ? "~" : "",
+             figure_of(sum, plot->x.unit).text);
 }
 
 static void add_timeline(struct draft *draft, const json_t *row, const char *name)
@@ -70,12 +75,15 @@ static void add_timeline(struct draft *draft, const json_t *row, const char *nam
         mark->y = (double)(first + axis_find_name(&streams, stream));
         mark->from = get_number(span, "start_ms");
         mark->x = mark->from + get_number(span, "ms");
-        mark->reading = KEEP(plot, "%s, %s: %s from %s%s for %s%s", name, stream, kind, tilde,
-                             figure_of(mark->from, UNIT_MS).text, tilde, figure_of(get_number(span, "ms"), UNIT_MS).text);
+        mark->reading =
+            KEEP(plot, "%s, %s: %s from %s%s for %s%s", name, stream, kind, tilde,
+                 figure_of(mark->from, UNIT_MS).text, tilde, figure_of(get_number(span, "ms"), UNIT_MS).text);
         mark->caption = i + 1 == json_array_size(spans) ? mark->caption : NULL;
     }
     for (i = 0; i < streams.name_count; i++)
-        add_lane(plot, streams.name_count == 1 ? name : i ? streams.names[i] : KEEP(plot, "%s, %s", name, streams.names[i]));
+        add_lane(plot, streams.name_count == 1 ? name
+                       : i                     ? streams.names[i]
+                                               : KEEP(plot, "%s, %s", name, streams.names[i]));
     free(streams.names);
 }
 
@@ -83,7 +91,10 @@ static void add_timeline(struct draft *draft, const json_t *row, const char *nam
 void draft_spans(struct draft *draft)
 {
     const char *kind = get_text(draft->request, "kind");
-    void (*const add)(struct draft *, const json_t *, const char *) = text_equal(kind, "stack") ? add_stack : text_equal(kind, "timeline") ? add_timeline : add_bars;
+    void (*const add)(struct draft *, const json_t *, const char *) = text_equal(kind, "stack") ? add_stack
+                                                                      : text_equal(kind, "timeline")
+                                                                          ? add_timeline
+                                                                          : add_bars;
     struct plot *plot = draft->plot;
     const size_t count = json_array_size(draft->rows);
     size_t *groups = allocate(count, sizeof *groups);
@@ -95,7 +106,8 @@ void draft_spans(struct draft *draft)
         const size_t first = plot->y.name_count;
         for (size_t i = 0; i < count; i++)
             if (groups[i] == group)
-                add(draft, json_array_get(draft->rows, i), plot->y.name_count == first ? names.names[group] : "");
+                add(draft, json_array_get(draft->rows, i),
+                    plot->y.name_count == first ? names.names[group] : "");
     }
     free(names.names);
     free(groups);

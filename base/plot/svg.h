@@ -1,4 +1,5 @@
-/* svg.h - a plot as an <svg> element for a page begun with html_begin() (base/html.h), which gives its colours. */
+/* svg.h - a plot as an <svg> element for a page begun with html_begin() (base/html.h), which gives its
+ * colours. */
 #ifndef WARPLAB_PLOT_SVG_H
 #define WARPLAB_PLOT_SVG_H
 #include "base/plot/plot.h"

@@ -165,6 +165,12 @@ local function billions_per_second(count, ms)
     return count and count > 0 and ms > 0 and count / ms / 1e6 or nil
 end
 
+---From now on each row has `run`, the place of its configuration in `runner.history`. The interface exports by it.
+function runner.keep_history()
+    ---@type warplab.Config[]
+    runner.history = {}
+end
+
 ---@param job warplab.Job
 ---@param may_skip? boolean The stage was not asked for by name.
 ---@return warplab.Row
@@ -173,6 +179,10 @@ function runner.run(job, may_skip)
     local identity = { family = job.family.name, stage = job.config.label or job.stage.name, size = job.problem.size,
         block = (job.stage.file or job.config.source) and sizes.block_text(job.block), backend = job.backend }
     host.emit(runner.merge({ kind = "start" }, identity))
+    if runner.history then
+        table.insert(runner.history, job.config)
+        identity.run = #runner.history
+    end
 
     local row, outputs = execute_or_extrapolate(job)
     if row.status == "unchecked" and job.family.small then

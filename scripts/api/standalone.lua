@@ -47,7 +47,7 @@ function standalone.prepare(request)
     if not name or not (folder == "" or folder:find("/$")) then
         mistakes.raise('name the program with letters and digits, ending in .cu, not "%s"', request.path)
     end
-    local job = runner.prepare(request.config)
+    local job = runner.prepare(runner.history and runner.history[request.config] or request.config)
     local plan, refusal = runner.plan(job)
     refusal = refusal or job.stage.unsuited and job.stage.unsuited(job.problem)
     if not plan or refusal or not (plan.source or ""):find("%.cu$") then

@@ -53,8 +53,8 @@ char *grid_text(const struct grid *grid)
 
 struct canvas canvas_part(const struct canvas *canvas, int x, int y, int width, int height)
 {
-    struct canvas part = { canvas->grid, canvas->left + x, canvas->top + y, MAX(width, 0), MAX(height, 0),
-                           .key = canvas->key };
+    struct canvas part = { canvas->grid,  canvas->left + x, canvas->top + y,
+                           MAX(width, 0), MAX(height, 0),   .key = canvas->key };
 
     part.clip.left = MAX(canvas->clip.left, part.left);
     part.clip.top = MAX(canvas->clip.top, part.top);

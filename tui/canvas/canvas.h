@@ -16,9 +16,9 @@ enum {
     STYLE_WARNING,
     STYLE_CODE,
     STYLE_KEYWORD,
-    STYLE_SERIES,                               /* Add the series' number. */
-    STYLE_HEAT = STYLE_SERIES + SERIES_STYLES,  /* Backgrounds, from cool to hot. */
-    STYLE_GREYS = STYLE_HEAT + HEAT_STYLES,     /* Add the glyph's level * GREY_LEVELS + the background's. */
+    STYLE_SERIES,                              /* Add the series' number. */
+    STYLE_HEAT = STYLE_SERIES + SERIES_STYLES, /* Backgrounds, from cool to hot. */
+    STYLE_GREYS = STYLE_HEAT + HEAT_STYLES,    /* Add the glyph's level * GREY_LEVELS + the background's. */
     STYLE_COUNT = STYLE_GREYS + GREY_LEVELS * GREY_LEVELS,
 
     /* These combine with the above. */
@@ -76,7 +76,8 @@ int text_width(const char *text);
 int canvas_text(const struct canvas *canvas, int x, int y, int style, const char *format, ...) FORMATTED(5);
 
 /* One line that ends before the column `end`. Gives the column where it starts. */
-int canvas_right(const struct canvas *canvas, int end, int y, int style, const char *format, ...) FORMATTED(5);
+int canvas_right(const struct canvas *canvas, int end, int y, int style, const char *format, ...)
+    FORMATTED(5);
 
 /* Text that goes on from the last, and wraps between words. canvas_line() then ends the line. */
 void canvas_flow(struct canvas *canvas, int style, const char *format, ...) FORMATTED(3);

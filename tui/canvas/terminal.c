@@ -68,7 +68,8 @@ bool terminal_open(struct grid *grid, FILE *out, FILE *in, struct error *err)
     if (!screen) /* A cluster seldom knows a new terminal by name, and they all speak xterm. */
         screen = newterm("xterm-256color", out, in);
     if (!screen)
-        return fail(err, "this machine does not know the terminal \"%s\"; set TERM to one that it does", name ? name : "");
+        return fail(err, "this machine does not know the terminal \"%s\"; set TERM to one that it does",
+                    name ? name : "");
     cbreak();
     noecho();
     keypad(stdscr, true);
@@ -96,12 +97,14 @@ void terminal_show(const struct grid *grid)
     for (int i = 0; i < grid->width * grid->height; i++) {
         const struct cell *cell = &grid->cells[i];
         const int colour = cell->style % STYLE_BOLD;
-        const attr_t attributes = (cell->style & STYLE_BOLD ? A_BOLD : 0) | (cell->style & STYLE_CHOSEN ? A_REVERSE : 0) |
+        const attr_t attributes = (cell->style & STYLE_BOLD ? A_BOLD : 0) |
+                                  (cell->style & STYLE_CHOSEN ? A_REVERSE : 0) |
                                   (cell->style & STYLE_UNDERLINED ? A_UNDERLINE : 0);
         cchar_t character;
         if (!cell->glyph)
             continue;
-        setcchar(&character, (wchar_t[]){ cell->glyph, 0 }, attributes, colour < coloured_styles ? colour : 0, NULL);
+        setcchar(&character, (wchar_t[]){ cell->glyph, 0 }, attributes, colour < coloured_styles ? colour : 0,
+                 NULL);
         mvadd_wch(i / grid->width, i % grid->width, &character);
     }
     refresh();
@@ -116,7 +119,8 @@ static int mouse_key(const struct grid *grid)
     if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
         return event.bstate & BUTTON4_PRESSED ? PRESS_UP : PRESS_DOWN;
     const bool is_inside = event.x >= 0 && event.x < grid->width && event.y >= 0 && event.y < grid->height;
-    const int key = is_inside && event.bstate & BUTTON1_PRESSED ? grid->cells[event.y * grid->width + event.x].key : 0;
+    const int key =
+        is_inside && event.bstate & BUTTON1_PRESSED ? grid->cells[event.y * grid->width + event.x].key : 0;
     return key ? key : PRESS_REDRAW;
 }
 
@@ -163,7 +167,8 @@ int terminal_lend(const char *const *arguments)
         _exit(EXIT_NOT_FOUND);
     }
     for (size_t i = 0; i < COUNT_OF(signals); i++)
-        sigaction(signals[i], &(struct sigaction){ .sa_handler = signals[i] == SIGTSTP ? SIG_DFL : SIG_IGN }, &ours[i]);
+        sigaction(signals[i], &(struct sigaction){ .sa_handler = signals[i] == SIGTSTP ? SIG_DFL : SIG_IGN },
+                  &ours[i]);
     while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
     for (size_t i = 0; i < COUNT_OF(signals); i++)

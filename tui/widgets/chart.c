@@ -30,7 +30,9 @@ static wchar_t series_glyph(const struct plot *plot, size_t series)
 {
     const wchar_t *glyphs = plot->shape == PLOT_SPANS ? FILLS : MARKERS;
 
-    return series < plot->series_count && plot->series[series].manner == SERIES_LIMIT ? L'─' : glyphs[series % wcslen(glyphs)];
+    return series < plot->series_count && plot->series[series].manner == SERIES_LIMIT
+               ? L'─'
+               : glyphs[series % wcslen(glyphs)];
 }
 
 /* The area, in which what is drawn belongs to the mark. */
@@ -47,7 +49,10 @@ static int emphasis(const struct chart *chart, const struct mark *mark)
     return mark - chart->plot->marks == chart->cursor ? STYLE_CHOSEN : 0;
 }
 
-static int column_of(const struct chart *chart, double x) { return (int)lround(axis_share(&chart->plot->x, x) * chart->length); }
+static int column_of(const struct chart *chart, double x)
+{
+    return (int)lround(axis_share(&chart->plot->x, x) * chart->length);
+}
 
 static void draw_x_axis(const struct chart *chart)
 {
@@ -72,30 +77,40 @@ static void draw_x_axis(const struct chart *chart)
 static int first_lane(const struct chart *chart, int shown)
 {
     const struct plot *plot = chart->plot;
-    const int lane = (int)plot->marks[chart->cursor == NO_CURSOR ? (int)plot->mark_count - 1 : chart->cursor].y;
+    const int lane =
+        (int)plot->marks[chart->cursor == NO_CURSOR ? (int)plot->mark_count - 1 : chart->cursor].y;
 
     return MAX(0, lane + 1 - shown);
 }
 
 static void draw_names(const struct chart *chart, int first, int step)
 {
-    const struct canvas names = canvas_part(&chart->labels, 0, 0, chart->labels.width - 2, chart->labels.height);
+    const struct canvas names =
+        canvas_part(&chart->labels, 0, 0, chart->labels.width - 2, chart->labels.height);
 
     for (int i = first; i < (int)chart->plot->y.name_count; i++) {
         const char *name = chart->plot->y.names[i];
-        canvas_text(&names, MAX(0, names.width - text_width(name)), (i - first) * step + (step - 1) / 2, STYLE_PLAIN, "%s", name);
+        canvas_text(&names, MAX(0, names.width - text_width(name)), (i - first) * step + (step - 1) / 2,
+                    STYLE_PLAIN, "%s", name);
     }
+}
+
+static int widest_caption(const struct plot *plot)
+{
+    int widest = 0;
+
+    for (const struct mark *mark = plot->marks; mark < plot->marks + plot->mark_count; mark++)
+        widest = MAX(widest, mark->caption && !isnan(mark->heat) ? text_width(mark->caption) : 0);
+    return widest;
 }
 
 static void draw_spans(struct chart *chart, int step)
 {
     const struct plot *plot = chart->plot;
     const int first = first_lane(chart, chart->area.height);
-    int widest = 0, lane = -1, end = 0;
+    int lane = -1, end = 0;
 
-    for (const struct mark *mark = plot->marks; mark < plot->marks + plot->mark_count; mark++)
-        widest = MAX(widest, mark->caption ? text_width(mark->caption) : 0);
-    chart->length = MAX(chart->area.width - widest - 2, chart->area.width / 2);
+    chart->length = MAX(chart->area.width - widest_caption(plot) - 2, chart->area.width / 2);
     for (int y = 0; y < chart->area.height; y++)
         canvas_fill(&chart->labels, chart->labels.width - 1, y, 1, STYLE_FAINT, L'│');
     draw_names(chart, first, step);
@@ -116,7 +131,10 @@ static void draw_spans(struct chart *chart, int step)
     }
 }
 
-static double row_of(const struct chart *chart, double y) { return (1 - axis_share(&chart->plot->y, y)) * (chart->area.height - 1); }
+static double row_of(const struct chart *chart, double y)
+{
+    return (1 - axis_share(&chart->plot->y, y)) * (chart->area.height - 1);
+}
 
 static void draw_segment(const struct chart *chart, const struct mark *from, const struct mark *to)
 {
@@ -135,7 +153,8 @@ static void draw_point(const struct chart *chart, const struct mark *mark)
     const struct canvas area = area_of(chart, mark);
 
     canvas_fill(&area, column_of(chart, mark->x), (int)lround(row_of(chart, mark->y)), 1,
-                series_style(chart->plot, mark->series) | emphasis(chart, mark), series_glyph(chart->plot, mark->series));
+                series_style(chart->plot, mark->series) | emphasis(chart, mark),
+                series_glyph(chart->plot, mark->series));
 }
 
 static void draw_points(struct chart *chart)
@@ -152,7 +171,8 @@ static void draw_points(struct chart *chart)
         const int y = (int)lround(row_of(chart, plot->y.ticks[i]));
         if (y == last)
             continue;
-        canvas_right(&chart->labels, edge - 1, last = y, STYLE_FAINT, "%s", figure_of(plot->y.ticks[i], plot->y.unit).text);
+        canvas_right(&chart->labels, edge - 1, last = y, STYLE_FAINT, "%s",
+                     figure_of(plot->y.ticks[i], plot->y.unit).text);
         canvas_fill(&chart->labels, edge, y, 1, STYLE_FAINT, L'┤');
     }
     for (const struct mark *mark = plot->marks + 1; mark < plot->marks + plot->mark_count; mark++)
@@ -165,21 +185,25 @@ static void draw_points(struct chart *chart)
         draw_point(chart, &plot->marks[chart->cursor]);
 }
 
-static void draw_cell(const struct chart *chart, const struct mark *mark, const struct canvas *cell)
+/* A cell that is too narrow for its figure says how many times the least it is. */
+static void draw_cell(const struct chart *chart, const struct mark *mark, const struct canvas *cell,
+                      bool is_narrow)
 {
-    const bool has_shades = cell->grid->has_shades, is_empty = isnan(mark->heat);
-    const int style = is_empty ? STYLE_FAINT : has_shades ? STYLE_HEAT + (int)lround(mark->heat * (HEAT_STYLES - 1)) : STYLE_PLAIN;
-    const wchar_t shade = is_empty || has_shades ? L' ' : L" ░▒▓"[lround(mark->heat * 3)];
-    const char *caption = is_empty ? "-" : mark->caption;
-    const bool fits = text_width(caption) <= cell->width;
-    const int middle = (cell->height - 1) / 2;
+    const int middle = (cell->height - 1) / 2, best = mark->heat == 0 ? STYLE_BOLD | STYLE_UNDERLINED : 0;
+    int style = STYLE_FAINT;
+    char caption[32] = "-";
 
-    for (int y = 0; y < cell->height; y++)
-        canvas_fill(cell, 0, y, cell->width, style, shade);
-    if (fits)
-        canvas_text(cell, (cell->width - text_width(caption)) / 2, middle, style | (mark->heat == 0 ? STYLE_BOLD | STYLE_UNDERLINED : 0), "%s", caption);
-    else if (!is_empty) /* A digit still tells the cells apart. */
-        canvas_fill(cell, cell->width / 2, middle, 1, style, (wchar_t)(L'0' + lround(mark->heat * 9)));
+    if (!isnan(mark->heat)) {
+        const bool has_shades = cell->grid->has_shades;
+        style = has_shades ? STYLE_HEAT + (int)lround(mark->heat * (HEAT_STYLES - 1)) : STYLE_PLAIN;
+        for (int y = 0; y < cell->height; y++)
+            canvas_fill(cell, 0, y, cell->width, style, has_shades ? L' ' : L" ░▒▓"[lround(mark->heat * 3)]);
+        if (is_narrow && mark->ratio > 0)
+            snprintf(caption, sizeof caption, "%.*f×", mark->ratio < 9.95, mark->ratio);
+        else
+            snprintf(caption, sizeof caption, "%s", mark->caption);
+    }
+    canvas_text(cell, MAX(0, (cell->width - text_width(caption)) / 2), middle, style | best, "%s", caption);
     canvas_restyle(cell, 0, middle, cell->width, emphasis(chart, mark));
 }
 
@@ -188,16 +212,19 @@ static void draw_cells(struct chart *chart, int step)
     const struct plot *plot = chart->plot;
     const int width = MAX(1, MIN(16, (chart->area.width + 1) / (int)plot->x.name_count));
     const int first = first_lane(chart, chart->area.height);
+    const bool is_narrow = widest_caption(plot) >= width;
 
     draw_names(chart, first, step);
     for (int i = 0; i < (int)plot->x.name_count; i++) {
         const int name_width = text_width(plot->x.names[i]), y = name_width >= width && i % 2;
-        canvas_text(&chart->axis, chart->labels.width + i * width + MAX(0, (width - 1 - name_width) / 2), y, STYLE_PLAIN, "%s", plot->x.names[i]);
+        canvas_text(&chart->axis, chart->labels.width + i * width + MAX(0, (width - 1 - name_width) / 2), y,
+                    STYLE_PLAIN, "%s", plot->x.names[i]);
     }
     for (const struct mark *mark = plot->marks; mark < plot->marks + plot->mark_count; mark++) {
         const struct canvas area = area_of(chart, mark);
-        const struct canvas cell = canvas_part(&area, (int)mark->x * width, ((int)mark->y - first) * step, MAX(width - 1, 1), step);
-        draw_cell(chart, mark, &cell);
+        const struct canvas cell =
+            canvas_part(&area, (int)mark->x * width, ((int)mark->y - first) * step, MAX(width - 1, 1), step);
+        draw_cell(chart, mark, &cell, is_narrow);
     }
 }
 
@@ -207,20 +234,27 @@ static void draw_legend(const void *subject, struct canvas *page)
     const char *x_scale = plot->x.is_log ? ", log" : "", *y_scale = plot->y.is_log ? ", log" : "";
 
     if (plot->y.label[0])
-        canvas_flow(page, STYLE_FAINT, "%s %s%s   ", plot->shape == PLOT_CELLS ? "↓" : "↑", plot->y.label, y_scale);
+        canvas_flow(page, STYLE_FAINT, "%s %s%s   ", plot->shape == PLOT_CELLS ? "↓" : "↑", plot->y.label,
+                    y_scale);
     if (plot->x.label[0])
         canvas_flow(page, STYLE_FAINT, "→ %s%s   ", plot->x.label, x_scale);
     if (plot->shape == PLOT_CELLS)
-        canvas_flow(page, STYLE_FAINT, page->grid->has_shades ? "green is least, red most" : "░ is less, ▓ more");
-    for (size_t i = 0; i < plot->series_count && (plot->series_count > 1 || plot->shape == PLOT_POINTS); i++) {
+        canvas_flow(page, STYLE_FAINT,
+                    page->grid->has_shades ? "green is least, red most" : "░ is less, ▓ more");
+    for (size_t i = 0; i < plot->series_count && (plot->series_count > 1 || plot->shape == PLOT_POINTS);
+         i++) {
         if (page->x + 2 + text_width(plot->series[i].name) > page->width)
             canvas_end_line(page);
         canvas_fill(page, page->x, page->y, 1, series_style(plot, i), series_glyph(plot, i));
-        page->x = canvas_text(page, page->x + 2, page->y, STYLE_PLAIN, "%s", plot->series[i].name) + LEGEND_GAP;
+        page->x =
+            canvas_text(page, page->x + 2, page->y, STYLE_PLAIN, "%s", plot->series[i].name) + LEGEND_GAP;
     }
 }
 
-static void draw_reading(const void *subject, struct canvas *page) { canvas_line(page, STYLE_BOLD, "› %s", (const char *)subject); }
+static void draw_reading(const void *subject, struct canvas *page)
+{
+    canvas_line(page, STYLE_BOLD, "› %s", (const char *)subject);
+}
 
 static int label_width(const struct plot *plot)
 {
@@ -271,7 +305,9 @@ int chart_height(const struct plot *plot, int width)
     const struct canvas inside = { &(struct grid){ 0 }, .width = width - 4 };
     const int legend = page_height(&inside, draw_legend, plot);
 
-    return 2 + MAX(AXIS_HEIGHT + legend + (plot->shape == PLOT_POINTS ? POINTS_HEIGHT : (int)plot->y.name_count), 3 * legend);
+    return 2 +
+           MAX(AXIS_HEIGHT + legend + (plot->shape == PLOT_POINTS ? POINTS_HEIGHT : (int)plot->y.name_count),
+               3 * legend);
 }
 
 /* What the cursor follows from left to right. */
@@ -291,10 +327,14 @@ int chart_cursor_after(const struct plot *plot, int cursor, int key)
     int best = cursor = MIN(cursor, (int)plot->mark_count - 1);
     const struct mark *from = &plot->marks[cursor];
     for (int i = 0; i < (int)plot->mark_count; i++) {
-        const double down = track_of(plot, &plot->marks[i]) - track_of(plot, from), across = plot->marks[i].x - from->x;
-        const double ahead = direction * (is_vertical ? down : across), aside = fabs(is_vertical ? across : down);
-        const bool may_leave_track = is_vertical || (plot->shape == PLOT_POINTS && plot->series[from->series].manner != SERIES_JOINED);
-        if (ahead > 0 && (aside == 0 || may_leave_track) && (ahead < best_ahead || (ahead == best_ahead && aside < best_aside)))
+        const double down = track_of(plot, &plot->marks[i]) - track_of(plot, from),
+                     across = plot->marks[i].x - from->x;
+        const double ahead = direction * (is_vertical ? down : across),
+                     aside = fabs(is_vertical ? across : down);
+        const bool may_leave_track =
+            is_vertical || (plot->shape == PLOT_POINTS && plot->series[from->series].manner != SERIES_JOINED);
+        if (ahead > 0 && (aside == 0 || may_leave_track) &&
+            (ahead < best_ahead || (ahead == best_ahead && aside < best_aside)))
             best = i, best_ahead = ahead, best_aside = aside;
     }
     return best;

@@ -10,13 +10,17 @@
 enum { TAB_WIDTH = 4, CONTEXT = 3, MOST_COMPARED = 1500 };
 
 static const char *const KEYWORDS[] = {
-    "auto", "bool", "break", "case", "char", "const", "constexpr", "continue", "do", "double", "else", "enum",
-    "extern", "float", "float2", "float4", "for", "if", "int", "long", "return", "short", "size_t", "static",
-    "struct", "switch", "template", "unsigned", "void", "volatile", "while", NULL,
+    "auto",   "bool",   "break",    "case",     "char",   "const",    "constexpr", "continue",
+    "do",     "double", "else",     "enum",     "extern", "float",    "float2",    "float4",
+    "for",    "if",     "int",      "long",     "return", "short",    "size_t",    "static",
+    "struct", "switch", "template", "unsigned", "void",   "volatile", "while",     NULL,
 };
 static const char *const BUILT_IN[] = { "threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize", NULL };
 
-static bool is_word_letter(char letter) { return isalnum((unsigned char)letter) || letter == '_' || letter & 0x80; }
+static bool is_word_letter(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_' || letter & 0x80;
+}
 
 static int word_style(const char *text, size_t length)
 {
@@ -121,8 +125,9 @@ static struct change *find_changes(const struct code *before, const struct code 
 
     for (size_t i = rows; i-- > 0;)
         for (size_t j = columns; j-- > 0;)
-            common[i][j] = is_same(&before->lines[i], &after->lines[j]) ? common[i + 1][j + 1] + 1
-                                                                        : MAX(common[i + 1][j], common[i][j + 1]);
+            common[i][j] = is_same(&before->lines[i], &after->lines[j])
+                               ? common[i + 1][j + 1] + 1
+                               : MAX(common[i + 1][j], common[i][j + 1]);
     for (size_t i = 0, j = 0; i < rows || j < columns; ++*count) {
         if (i < rows && j < columns && is_same(&before->lines[i], &after->lines[j]))
             changes[*count] = (struct change){ ' ', &after->lines[j++] }, i++;
@@ -163,8 +168,8 @@ void code_draw_difference(struct canvas *page, const struct code *before, const 
         if (changes[i].sign == ' ')
             code_draw_line(page, 2, page->y++, changes[i].line);
         else
-            canvas_text(page, 0, page->y++, changes[i].sign == '+' ? STYLE_GOOD : STYLE_BAD, "%c %s", changes[i].sign,
-                        changes[i].line->text);
+            canvas_text(page, 0, page->y++, changes[i].sign == '+' ? STYLE_GOOD : STYLE_BAD, "%c %s",
+                        changes[i].sign, changes[i].line->text);
     }
     if (skipped == count)
         canvas_line(page, STYLE_FAINT, "They are the same.");

@@ -9,7 +9,7 @@ struct code {
     struct code_line {
         char *text; /* With spaces for tabs. */
         bool starts_in_comment;
-    } *lines;
+    } * lines;
     size_t count;
 };
 

@@ -68,7 +68,8 @@ static void draw_node(struct canvas *page, cmark_node *node, int style, int dept
 
 static void draw_children(struct canvas *page, cmark_node *parent, int style, int depth)
 {
-    for (cmark_node *node = cmark_node_first_child(parent); node && depth < DEEPEST; node = cmark_node_next(node)) {
+    for (cmark_node *node = cmark_node_first_child(parent); node && depth < DEEPEST;
+         node = cmark_node_next(node)) {
         const bool is_block = cmark_node_get_type(node) <= CMARK_NODE_LAST_BLOCK;
         if (is_block && cmark_node_previous(node) && cmark_node_get_type(parent) != CMARK_NODE_ITEM)
             canvas_gap(page);

@@ -8,8 +8,9 @@ static const struct sign {
     wchar_t glyph;
     int style;
 } signs[] = {
-    { "pass", L'✓', STYLE_GOOD },       { "done", L'✓', STYLE_GOOD },       { "fail", L'✗', STYLE_BAD },
-    { "partial", L'◐', STYLE_WARNING }, { "started", L'◐', STYLE_WARNING }, { "pending", L'?', STYLE_WARNING },
+    { "pass", L'✓', STYLE_GOOD },       { "done", L'✓', STYLE_GOOD },
+    { "fail", L'✗', STYLE_BAD },        { "partial", L'◐', STYLE_WARNING },
+    { "started", L'◐', STYLE_WARNING }, { "pending", L'?', STYLE_WARNING },
     { "flagged", L'!', STYLE_WARNING }, { "", L'○', STYLE_FAINT },
 };
 
@@ -35,7 +36,10 @@ int marks_draw_points(const struct canvas *canvas, int end, int y, const json_t 
 
     if (most == 0)
         return end;
-    return canvas_right(canvas, end, y, points == most ? STYLE_GOOD : points > 0 ? STYLE_PLAIN : STYLE_FAINT,
+    return canvas_right(canvas, end, y,
+                        points == most ? STYLE_GOOD
+                        : points > 0   ? STYLE_PLAIN
+                                       : STYLE_FAINT,
                         " %g/%g", points, most);
 }
 

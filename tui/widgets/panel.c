@@ -10,7 +10,10 @@
 
 enum { ENDLESS = INT_MAX / 4 };
 
-static struct canvas inside(const struct canvas *box) { return canvas_part(box, 2, 1, box->width - 4, box->height - 2); }
+static struct canvas inside(const struct canvas *box)
+{
+    return canvas_part(box, 2, 1, box->width - 4, box->height - 2);
+}
 
 struct canvas panel_box(const struct canvas *canvas, int style, const char *format, ...)
 {

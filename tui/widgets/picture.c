@@ -33,10 +33,13 @@ static int draw_image(struct canvas *area, const json_t *description)
     const char *hex = get_text(description, "grey");
     struct image image = { get_integer(description, "width"), get_integer(description, "height"), NULL };
 
-    if (image.width < 1 || image.height < 1 || (double)image.width * (double)image.height * 2 != (double)strlen(hex))
+    if (image.width < 1 || image.height < 1 ||
+        (double)image.width * (double)image.height * 2 != (double)strlen(hex))
         return 0;
-    const double scale = MIN((double)area->width / (double)image.width, 2.0 * (area->height - 1) / (double)image.height);
-    const int columns = MAX(1, (int)((double)image.width * scale)), rows = MAX(1, (int)((double)image.height * scale / 2));
+    const double scale =
+        MIN((double)area->width / (double)image.width, 2.0 * (area->height - 1) / (double)image.height);
+    const int columns = MAX(1, (int)((double)image.width * scale)),
+              rows = MAX(1, (int)((double)image.height * scale / 2));
 
     image.greys = text_from_hex(hex);
     for (int y = 0; y < rows; y++) {
@@ -102,9 +105,11 @@ static int jet_style(size_t jet) { return STYLE_SERIES + (int)(jet % SERIES_STYL
 
 static void draw_event(struct canvas *page, const json_t *event, int height)
 {
-    const json_t *particles = json_object_get(event, "particles"), *jets = json_object_get(event, "jets"), *item;
+    const json_t *particles = json_object_get(event, "particles"), *jets = json_object_get(event, "jets"),
+                 *item;
     const struct canvas frame = canvas_part(page, 0, page->y, MIN(page->width, 5 * height), height - 1);
-    struct plane plane = { canvas_part(&frame, EVENT_MARGIN, 0, frame.width - EVENT_MARGIN, frame.height - 2), 1 };
+    struct plane plane = { canvas_part(&frame, EVENT_MARGIN, 0, frame.width - EVENT_MARGIN, frame.height - 2),
+                           1 };
     const size_t numbered = MIN(json_array_size(jets), 10);
     size_t i;
 
@@ -116,10 +121,11 @@ static void draw_event(struct canvas *page, const json_t *event, int height)
         json_array_foreach (particles, i, item)
             if ((json_object_get(item, "jet") != NULL) == in_jet)
                 put_at(&plane, get_number(item, "rapidity"), get_number(item, "phi"),
-                       in_jet ? jet_style((size_t)get_integer(item, "jet")) : STYLE_FAINT, in_jet ? L'•' : L'·');
+                       in_jet ? jet_style((size_t)get_integer(item, "jet")) : STYLE_FAINT,
+                       in_jet ? L'•' : L'·');
     for (i = numbered; i-- > 0;)
-        put_at(&plane, get_number(json_array_get(jets, i), "rapidity"), get_number(json_array_get(jets, i), "phi"),
-               jet_style(i) | STYLE_CHOSEN, (wchar_t)(L'0' + i));
+        put_at(&plane, get_number(json_array_get(jets, i), "rapidity"),
+               get_number(json_array_get(jets, i), "phi"), jet_style(i) | STYLE_CHOSEN, (wchar_t)(L'0' + i));
     page->y += frame.height;
     canvas_flow(page, STYLE_FAINT, "• in a jet  · in none  pt:");
     for (i = 0; i < numbered; i++) {
@@ -143,7 +149,9 @@ void picture_draw_map(struct canvas *page, const json_t *map)
         const char *marks = json_string_value(json_array_get(map, y));
         for (int x = 0; marks && marks[x]; x++)
             canvas_fill(page, 2 + x, page->y, marks[x] != ' ', marks[x] == '.' ? STYLE_GOOD : STYLE_BAD,
-                        marks[x] == '.' ? L'·' : marks[x] == '#' ? L'█' : L'▒');
+                        marks[x] == '.'   ? L'·'
+                        : marks[x] == '#' ? L'█'
+                                          : L'▒');
     }
     canvas_line(page, STYLE_FAINT, "  · right   █ wrong   ▒ some of each");
 }

@@ -66,7 +66,8 @@ static void draw_lanes(struct canvas *page, const json_t *warp)
     for (int lane = 0; lane < WARP_SIZE; lane++)
         canvas_fill(page, LABEL_WIDTH + lane, page->y, 1, mask >> lane & 1 ? STYLE_GOOD : STYLE_FAINT,
                     mask >> lane & 1 ? L'■' : L'·');
-    canvas_text(page, LABEL_WIDTH + WARP_SIZE + 2, page->y++, STYLE_PLAIN, "%d of %d active", __builtin_popcount(mask), WARP_SIZE);
+    canvas_text(page, LABEL_WIDTH + WARP_SIZE + 2, page->y++, STYLE_PLAIN, "%d of %d active",
+                __builtin_popcount(mask), WARP_SIZE);
 }
 
 static void draw_sectors(struct canvas *page, const json_t *warp, const struct words *words)
@@ -87,7 +88,8 @@ static void draw_sectors(struct canvas *page, const json_t *warp, const struct w
         put_digit(page, x, (int64_t)rank);
         canvas_text(page, x + 1, page->y, STYLE_FAINT, "[········]");
         for (; i < words->count && words->at[i] / SECTOR_WORDS == sector; i++)
-            canvas_fill(page, x + 2 + (int)(words->at[i] % SECTOR_WORDS), page->y, 1, style_of((int64_t)rank), L'■');
+            canvas_fill(page, x + 2 + (int)(words->at[i] % SECTOR_WORDS), page->y, 1, style_of((int64_t)rank),
+                        L'■');
     }
     page->y++;
 }
@@ -101,7 +103,8 @@ static void draw_banks(struct canvas *page, const json_t *warp, const struct wor
     for (int lane = 0; lane < WARP_SIZE; lane++)
         if (offset_of(warp, lane) >= 0)
             put_digit(page, LABEL_WIDTH + lane, offset_of(warp, lane) / WORD_BYTES % BANKS);
-    canvas_text(page, LABEL_WIDTH + WARP_SIZE + 2, page->y++, STYLE_PLAIN, "%d pass%s", passes, passes == 1 ? "" : "es");
+    canvas_text(page, LABEL_WIDTH + WARP_SIZE + 2, page->y++, STYLE_PLAIN, "%d pass%s", passes,
+                passes == 1 ? "" : "es");
     for (size_t i = 0; i < words->count; i++) {
         const int length = ++queues[words->at[i] % BANKS];
         longest = MAX(longest, length);
@@ -129,7 +132,8 @@ void warp_draw(struct canvas *page, const json_t *warp)
     if (text_equal(space, "shared"))
         draw_banks(page, warp, &words);
     else if (text_equal(space, "const"))
-        canvas_line(page, STYLE_PLAIN, "Constant memory serves one address at a time, and this warp asks for %d.",
+        canvas_line(page, STYLE_PLAIN,
+                    "Constant memory serves one address at a time, and this warp asks for %d.",
                     (int)get_integer(warp, "cost"));
     else if (!text_equal(space, "local"))
         draw_sectors(page, warp, &words);
