@@ -23,6 +23,14 @@ static void keep(struct mismatch *mismatch, struct difference difference)
     mismatch->first[place] = difference;
 }
 
+/* Only an input that holds infinities or NaN can make one the right answer. */
+static bool agrees(double found, double expected, double tolerance)
+{
+    if (isfinite(expected))
+        return fabs(found - expected) <= tolerance;
+    return found == expected || (isnan(found) && isnan(expected));
+}
+
 void mismatch_compare_row(struct mismatch *mismatch, size_t row, const float *found, const double *expected,
                           const double *tolerance)
 {
@@ -33,7 +41,7 @@ void mismatch_compare_row(struct mismatch *mismatch, size_t row, const float *fo
         const size_t end = (cell + 1) * mismatch->columns / cells;
         unsigned char seen = 0;
         for (; column < end; column++) {
-            const bool is_right = fabs(found[column] - expected[column]) <= tolerance[column];
+            const bool is_right = agrees(found[column], expected[column], tolerance[column]);
             seen |= is_right ? HAS_RIGHT : HAS_WRONG;
             if (!is_right)
                 keep(mismatch, (struct difference){ row, column, found[column], expected[column] });

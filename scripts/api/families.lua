@@ -98,7 +98,7 @@ function families.best(family, problem, backend)
     if #runnable == 0 then
         return family.stages[1]
     end
-    return family.best and family.best(problem, runnable) or runnable[#runnable]
+    return family.best and family.best(problem, runnable, backend) or runnable[#runnable]
 end
 
 ---@param family warplab.Family

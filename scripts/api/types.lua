@@ -103,7 +103,7 @@
 ---@field reads_input? boolean
 ---@field problem fun(request: warplab.Request): warplab.Problem
 ---@field stages warplab.Stage[] From slowest to fastest.
----@field best? fun(problem: any, runnable: warplab.Stage[]): warplab.Stage Default: the last.
+---@field best? fun(problem: any, runnable: warplab.Stage[], backend: string): warplab.Stage Default: the last.
 ---@field check fun(problem: any, outputs: warplab.Outputs): warplab.Verdict
 ---@field cpu? fun(problem: any, parallel: boolean): warplab.Outputs
 ---@field encode? fun(problem: any, outputs: warplab.Outputs, path: string): string|warplab.Array

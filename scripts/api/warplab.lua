@@ -23,6 +23,7 @@ local warplab = {
     devices = host.devices,
     device = host.device,
     block_advice = advisor.block_advice,
+    gpu = host.gpu,
     zeros = host.zeros,
     iota = host.iota,
     mix_rows = host.mix_rows,
