@@ -29,7 +29,8 @@ local function time(family, problem, parallel)
     return samples[(#samples + 1) // 2]
 end
 
----The columns cpu_ms (all cores) and cpu_serial_ms, or none of them.
+---The columns cpu_serial_ms and cpu_ms, or neither. cpu_ms is on all cores, unless the job is so small that one
+---is faster.
 ---@param family warplab.Family
 ---@param problem warplab.Problem
 ---@param wanted? boolean With nil, only if the serial version is quick.
@@ -41,8 +42,10 @@ function baseline.columns(family, problem, wanted)
     if not (wanted and family.cpu) then
         return {}
     end
-    known[problem] = known[problem]
-        or { cpu_ms = time(family, problem, true), cpu_serial_ms = time(family, problem, false) }
+    if not known[problem] then
+        local serial = time(family, problem, false)
+        known[problem] = { cpu_serial_ms = serial, cpu_ms = math.min(serial, time(family, problem, true)) }
+    end
     return known[problem]
 end
 
