@@ -85,7 +85,7 @@ local function run(case, options)
         result.values = table.move(outputs[result.name], 0, #outputs[result.name] - 1, 1, {})
         results[i] = result
     end
-    if row.printed then
+    if row.printed and row.printed ~= "" then
         table.insert(results, printed_lines(row.printed))
     end
     return row, results

@@ -25,6 +25,9 @@ local function check_case(case, outputs, counters)
     for _, result in ipairs(case.is_recorded and results or {}) do
         differences[#differences + 1] = records.compare(result, outputs[case.name .. " " .. result.name])
     end
+    if outputs[case.name .. " printed"] and results[#results].name ~= "printed" then
+        differences[#differences + 1] = "nothing was printed"
+    end
     if case.is_counted then
         differences[#differences + 1] = records.compare_counters(row, counters[case.name], case.differing)
     end

@@ -29,6 +29,7 @@ __global__ void register_tiles(const float *a, const float *b, float *c, int n)
 }
 
 // run: tile_by_column<<<2x2, 16x16>>>(random f32 a[32x32], random f32 b[32x32], out f32 c[32x32], 32)
+// differs: shared_bank_conflicts: ptxas merges each four loads from tile_a into one of 16 bytes
 __global__ void tile_by_column(const float *a, const float *b, float *c, int n)
 {
     __shared__ float tile_a[16][16], tile_b[16][16];
