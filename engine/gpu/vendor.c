@@ -49,6 +49,105 @@ static bool cublas_sgemm(const struct call *call, struct error *err)
            fail(err, "cuBLAS refused the product");
 }
 
+/* NPP's types and functions, as nppdefs.h and nppi_filtering_functions.h give them. */
+enum { NPP_BORDER_REPLICATE = 2 };
+
+struct npp_pair { /* A size or a point. */
+    int x, y;
+};
+
+struct npp_context {
+    CUstream stream;
+    int device, sm_count, threads_per_sm, threads_per_block;
+    size_t shared_per_block;
+    int compute_major, compute_minor;
+    unsigned stream_flags;
+    int reserved;
+};
+
+typedef int npp_line_filter(CUdeviceptr in, int in_pitch, struct npp_pair in_size, struct npp_pair in_offset,
+                            CUdeviceptr out, int out_pitch, struct npp_pair out_size, CUdeviceptr weights,
+                            int weight_count, int anchor, int border, struct npp_context context);
+
+struct npp {
+    int (*nppiFilterBorder_32f_C1R_Ctx)(CUdeviceptr in, int in_pitch, struct npp_pair in_size,
+                                        struct npp_pair in_offset, CUdeviceptr out, int out_pitch,
+                                        struct npp_pair out_size, CUdeviceptr weights,
+                                        struct npp_pair filter_size, struct npp_pair anchor, int border,
+                                        struct npp_context context);
+    npp_line_filter *nppiFilterRowBorder_32f_C1R_Ctx, *nppiFilterColumnBorder_32f_C1R_Ctx;
+};
+
+static struct npp npp;
+
+static bool start_npp(struct npp *table, struct error *err)
+{
+    if (table->nppiFilterColumnBorder_32f_C1R_Ctx)
+        return true;
+    void *library = toolkit_open("nppif");
+    bool found = library || fail(err, "NPP is not installed; it comes with the CUDA Toolkit");
+
+    TOOLKIT_LOOKUP(nppiFilterBorder_32f_C1R_Ctx)
+    TOOLKIT_LOOKUP(nppiFilterRowBorder_32f_C1R_Ctx)
+    TOOLKIT_LOOKUP(nppiFilterColumnBorder_32f_C1R_Ctx)
+    return found;
+}
+
+static struct npp_context npp_context(CUstream stream)
+{
+    return (struct npp_context){
+        .stream = stream,
+        .device = cuda.device,
+        .sm_count = driver_attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+        .threads_per_sm = driver_attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+        .threads_per_block = driver_attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+        .shared_per_block = (size_t)driver_attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+        .compute_major = driver_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+        .compute_minor = driver_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+        .stream_flags = CU_STREAM_NON_BLOCKING,
+    };
+}
+
+/* Above zero are warnings. */
+static bool npp_check(int status, struct error *err)
+{
+    return status >= 0 || fail(err, "NPP refused the filter, with status %d", status);
+}
+
+static bool npp_filter(const struct call *call, struct error *err)
+{
+    const struct npp_pair size = { (int)call->values[3], (int)call->values[4] }, origin = { 0, 0 };
+    const struct npp_pair filter = { (int)call->values[5], (int)call->values[6] };
+    const struct npp_pair centre = { filter.x / 2, filter.y / 2 };
+    const int pitch = size.x * (int)sizeof(float);
+
+    return start_npp(&npp, err) &&
+           npp_check(npp.nppiFilterBorder_32f_C1R_Ctx(call->values[1], pitch, size, origin, call->values[0],
+                                                      pitch, size, call->values[2], filter, centre,
+                                                      NPP_BORDER_REPLICATE, npp_context(call->stream)),
+                     err);
+}
+
+static bool npp_filter_lines(npp_line_filter *filter, const struct call *call, struct error *err)
+{
+    const struct npp_pair size = { (int)call->values[3], (int)call->values[4] }, origin = { 0, 0 };
+    const int pitch = size.x * (int)sizeof(float), taps = (int)call->values[5];
+
+    return npp_check(filter(call->values[1], pitch, size, origin, call->values[0], pitch, size,
+                            call->values[2], taps, taps / 2, NPP_BORDER_REPLICATE, npp_context(call->stream)),
+                     err);
+}
+
+static bool npp_filter_rows(const struct call *call, struct error *err)
+{
+    return start_npp(&npp, err) && npp_filter_lines(npp.nppiFilterRowBorder_32f_C1R_Ctx, call, err);
+}
+
+static bool npp_filter_columns(const struct call *call, struct error *err)
+{
+    return start_npp(&npp, err) && npp_filter_lines(npp.nppiFilterColumnBorder_32f_C1R_Ctx, call, err);
+}
+
 static bool device_copy(const struct call *call, struct error *err)
 {
     return cuda.cuMemcpyDtoDAsync(call->values[0], call->values[1], call->values[2] * call->element_bytes,
@@ -62,6 +161,9 @@ static const struct routine {
     bool (*queue)(const struct call *call, struct error *err);
 } ROUTINES[] = {
     { "cublas_sgemm", "bbbiii", cublas_sgemm },
+    { "npp_filter", "bbbiiii", npp_filter },
+    { "npp_filter_rows", "bbbiii", npp_filter_rows },
+    { "npp_filter_columns", "bbbiii", npp_filter_columns },
     { "device_copy", "bbi", device_copy },
 };
 

@@ -1,7 +1,9 @@
 -- Image convolution: each grey value becomes a weighted sum of those around it.
 local filters = require("kernels.convolution.filters")
 local native = require("kernels.convolution.native")
-local stages = require("kernels.convolution.stages")
+local peers = require("kernels.convolution.peers")
+local taught = require("kernels.convolution.stages")
+local summit = require("kernels.convolution.summit")
 
 ---@class convolution.Problem: warplab.Problem
 ---@field width integer
@@ -11,6 +13,10 @@ local stages = require("kernels.convolution.stages")
 ---@field expected? convolution.Image Worked out by the first check.
 ---@field tolerance? number
 
+-- Problems that differ only in their filter share an image, which then goes to the worker only once.
+---@type table<string, convolution.Image>
+local generated = setmetatable({}, { __mode = "v" })
+
 ---@param request warplab.Request
 ---@return convolution.Image
 local function make_image(request)
@@ -18,7 +24,10 @@ local function make_image(request)
         return native.read_image(request.input)
     end
     local sides = warplab.sides(request.size, { 1, 2 }, "the size of convolution is N or WxH")
-    return native.generate_image(sides[1], sides[2] or sides[1], request.seed)
+    local key = request.size .. " " .. request.seed
+    local image = generated[key] or native.generate_image(sides[1], sides[2] or sides[1], request.seed)
+    generated[key] = image
+    return image
 end
 
 ---@param request warplab.Request
@@ -79,15 +88,22 @@ local function encode(problem, outputs, path)
     return outputs.out
 end
 
+---@type warplab.Stage[]
+local stages = {}
+for _, list in ipairs({ taught, summit.stages, peers }) do
+    table.move(list, 1, #list, #stages + 1, stages)
+end
+
 return warplab.family({
     name = "convolution",
     title = "Image convolution",
     size = { sim = "256", gpu = "4096" },
-    small = { size = "140x75" },
+    small = { size = "268x75" },
     settings = { filter = "gaussian:7" },
     reads_input = true,
     problem = make_problem,
     stages = stages,
+    best = summit.best,
     check = check,
     ---@param problem convolution.Problem
     cpu = function(problem, parallel)

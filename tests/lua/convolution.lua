@@ -53,6 +53,34 @@ test("the separable stage says when a filter does not separate, and best is stil
     end
 end)
 
+test("best suits the filter and the width", function()
+    for _, case in ipairs({ { "sharpen", 8, "vectors" }, { "sharpen", 7, "tall" }, { "disc:15", 8, "tall" },
+        { "gaussian:15", 7, "transposed" } }) do
+        local row = sweep(case[1], { stage = "best", size = case[2] })[1]
+        harness.status(row, "ok")
+        equal(row.stage, case[3])
+    end
+end)
+
+test("the last stages are right with blocks that they were not tuned for", function()
+    local summit = { "vectors", "tall", "transposed" }
+    harness.all_ok(sweep("gaussian:11x3", { stages = summit, size = "92x50", blocks = { "2x16", "6x16", "1024" } }))
+    harness.status(sweep("box", { stage = "transposed", size = 8, block = 10 })[1], "invalid_launch")
+end)
+
+test("each taught stage shows its idea in the counters", function()
+    local rows = {}
+    for _, row in ipairs(sweep("gaussian:7", { size = "256x64", backend = "sim" })) do
+        rows[row.stage] = row
+        equal(row.shared_bank_conflicts, 0, row.stage .. "'s conflicts")
+    end
+    equal(rows.naive.global_load_requests, 2 * rows.constant.global_load_requests)
+    assert(rows.texture.warp_instructions < 0.6 * rows.constant.warp_instructions)
+    assert(rows.shared.global_load_sectors < 0.1 * rows.constant.global_load_sectors)
+    assert(rows.separable.warp_instructions < 0.8 * rows.shared.warp_instructions)
+    assert(rows.registers.warp_instructions < 0.6 * rows.shared.warp_instructions)
+end)
+
 test("the check finds one wrong pixel in a large image, however it is wrong", function()
     local image, filter = native.generate_image(1000, 700, 1), filters.find("disc", 1)
     local expected, tolerance = native.reference(image, filter)

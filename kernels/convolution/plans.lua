@@ -1,0 +1,50 @@
+-- What the launch plans of convolution have in common.
+local plans = {}
+
+plans.SHARED_FLOATS = 48 * 1024 // 4 -- The most that a kernel can declare.
+
+---Launches a block for each `tile` of pixels: kernel(out, in, [weights,] width, height, top).
+---@param plan warplab.Plan
+---@param problem convolution.Problem
+---@param kernel string
+---@param block warplab.Block
+---@param tile {x: integer, y: integer}
+---@param buffers? {image: warplab.Buffer?, weights: warplab.Buffer?}
+function plans.launch(plan, problem, kernel, block, tile, buffers)
+    local width, filter, weights = problem.width, problem.filter, buffers and buffers.weights
+    local out = plan:output("out", "f32", #problem.image.values)
+    local image = buffers and buffers.image or plan:input("in", problem.image.values)
+
+    plan:need(block.z == 1, "an image needs a block of one or two dimensions, such as 32x8")
+    plan:define({ FILTER_WIDTH = filter.width, FILTER_HEIGHT = filter.height })
+    plan:bands({
+        rows = problem.height,
+        multiple = tile.y, -- No block then reaches into the next band.
+        inputs = { { image, row = width, halo = filter.height // 2 } },
+        outputs = { { out, row = width } },
+    }, function(top, rows)
+        local shape = { grid = { warplab.cover(width, tile.x), warplab.cover(rows, tile.y) }, block = block }
+        if weights then
+            plan:launch(kernel, shape, out, image, weights, width, problem.height, top)
+        else
+            plan:launch(kernel, shape, out, image, width, problem.height, top)
+        end
+    end)
+end
+
+---@param plan warplab.Plan
+---@param floats integer
+function plans.need_shared(plan, floats)
+    plan:need(floats <= plans.SHARED_FLOATS, ("this block's tile and halo need %d KiB of shared memory, and 48 "
+        .. "is the most; try a smaller or squarer block"):format(warplab.cover(floats, 256)))
+end
+
+---@param problem convolution.Problem
+---@return string?
+function plans.unless_separable(problem)
+    return not problem.filter.across
+        and ("the filter %s does not separate: it is not a column times a row"):format(problem.filter.name)
+        or nil
+end
+
+return plans

@@ -1,0 +1,26 @@
+/* Neighbouring pixels that one instruction moves. They must be aligned, so the plan defines VECTOR as the
+ * largest of 4, 2 and 1 that divides the width of the image, and of a tile. */
+#pragma once
+#include "filter.cuh"
+
+struct alignas(VECTOR * sizeof(float)) Vector {
+    float pixels[VECTOR];
+};
+
+/* The filter's radius, rounded up to whole vectors. */
+enum { MARGIN = (RADIUS_X + VECTOR - 1) / VECTOR * VECTOR };
+
+/* `x` is a multiple of VECTOR, so the vector is all inside the image or all outside it. There is no branch,
+ * which would make each load wait for the one before. */
+__device__ inline Vector vector_at(const float *image, int width, int height, int x, int y)
+{
+    const int inside = min(max(x, 0), width - VECTOR);
+    const unsigned first = clamp_index(y, height) * width + inside; /* Cheaper to add to a pointer. */
+    Vector vector = *reinterpret_cast<const Vector *>(image + first);
+    const float edge = x < 0 ? vector.pixels[0] : vector.pixels[VECTOR - 1];
+
+#pragma unroll
+    for (int i = 0; i < VECTOR; i++)
+        vector.pixels[i] = x == inside ? vector.pixels[i] : edge;
+    return vector;
+}
