@@ -86,6 +86,11 @@ function course.view(request)
     for _, name in ipairs({ kernel or false, settings or false, starters.ANSWERS }) do
         view.files[#view.files + 1] = name and folder .. "/" .. name or nil
     end
+    local first = starters.of(lab, step)[1]
+    view.starter = first and first.text
+    if kernel and progress.mark and progress.mark.done and host.exists(starters.solution_path(step)) then
+        view.solution = starters.solution_with(step, {})
+    end
     for i, criterion in ipairs(step.criteria) do
         view.criteria[i] = { name = criterion.name, title = criterion.title, max_points = criterion.points,
             gpu = criterion.gpu and true }

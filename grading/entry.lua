@@ -11,7 +11,7 @@ local starters = require("grading.starters")
 local entry = {}
 
 ---@class grading.Entry
----@field label string What its rows call the stage.
+---@field label? string What its rows call the stage, if the step has any files.
 ---@field source? string The kernel's file.
 ---@field settings table
 ---@field settings_file? string
@@ -94,7 +94,7 @@ end
 ---@return grading.Entry
 function entry.read(step, folder)
     local kernel, settings = starters.names(step)
-    local found, texts = { label = "yours", settings = {} }, {}
+    local found, texts = { label = (kernel or settings) and "yours", settings = {} }, {}
 
     for _, name in ipairs(kernel and { kernel, settings } or { settings }) do
         local path = folder .. "/" .. name
@@ -132,7 +132,7 @@ function entry.solution(step)
         return nil
     end
     runner.merge(settings, step.key and step.key.settings or {})
-    return { label = "reference", settings = settings, answers = {}, code_hash = "", hash = "" }
+    return { label = "reference", source = step.solution, settings = settings, answers = {}, code_hash = "", hash = "" }
 end
 
 ---What a formula may mention: the problem's whole numbers, the macros and the block.

@@ -90,7 +90,7 @@ function marking.step(lab, step, folder, options)
         mark.provisional = ("compiled by %s, and marks are set with %s"):format(mark.compiler, native.pinned_compiler)
     end
     for _, criterion in ipairs(step.criteria) do
-        add_result(mark, rubric.judge(sitting, criterion))
+        add_result(mark, rubric.judge(sitting, criterion, mark.criteria))
     end
     local is_solved = mark.done
     for _, question in ipairs(step.questions) do

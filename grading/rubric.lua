@@ -176,7 +176,7 @@ end
 ---@param criterion? warplab.Criterion
 ---@return string name Of the case on which it is measured.
 function rubric.measured_case(step, criterion)
-    return criterion and criterion.case or step.cases[#step.cases].name
+    return criterion and criterion.case or step.cases[#step.cases].name or ""
 end
 
 local RANK = { fail = 1, flagged = 2, partial = 3, pass = 4 }
@@ -223,16 +223,30 @@ local function judge_gpu_time(sitting, criterion)
     return result
 end
 
+---@param criterion warplab.Criterion
+---@param earlier grading.Result[]
+---@return table?
+local function unmet_condition(criterion, earlier)
+    for _, result in ipairs(earlier) do
+        if result.name == criterion.after and result.status ~= "pass" then
+            return { status = result.status == "flagged" and "flagged" or "fail",
+                reason = ('this counts once "%s" is met'):format(result.title) }
+        end
+    end
+end
+
 ---@param sitting grading.Sitting
 ---@param criterion warplab.Criterion
+---@param earlier grading.Result[] Of the criteria before it.
 ---@return grading.Result
-function rubric.judge(sitting, criterion)
+function rubric.judge(sitting, criterion, earlier)
     local result
     if criterion.free_of then
         result = fault_failure(sitting, criterion)
     else
         result = first_failure(sitting, criterion.cases, is_not_right)
     end
+    result = result or unmet_condition(criterion, earlier)
     if not result and criterion.measure then
         result = (criterion.gpu and judge_gpu_time or judge_counts)(sitting, criterion)
     end

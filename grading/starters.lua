@@ -45,7 +45,7 @@ end
 ---@return string
 function starters.solution_path(step)
     local family = families.find(step.family)
-    return ("%s/%s"):format(family.folder, families.stage(family, step.stage).file)
+    return step.solution or ("%s/%s"):format(family.folder, families.stage(family, step.stage).file)
 end
 
 ---The solution, with other text for the regions named.

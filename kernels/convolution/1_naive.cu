@@ -17,6 +17,7 @@ __global__ void convolve_naive(float *out, const float *in, const float *weights
 
     if (x >= width || y >= height) /* The last blocks hang over the edge. */
         return;
+    // begin sum
     float sum = 0;
     for (int row = 0; row < FILTER_HEIGHT; row++) {
         for (int column = 0; column < FILTER_WIDTH; column++) {
@@ -24,5 +25,6 @@ __global__ void convolve_naive(float *out, const float *in, const float *weights
             sum += weights[row * FILTER_WIDTH + column] * pixel;
         }
     }
+    // end sum
     out[y * width + x] = sum;
 }

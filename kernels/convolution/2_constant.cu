@@ -8,7 +8,9 @@
  */
 #include "filter.cuh"
 
+// begin weights
 __constant__ float weights[FILTER_HEIGHT * FILTER_WIDTH];
+// end weights
 
 __global__ void convolve_constant(float *out, const float *in, int width, int height, int top)
 {
@@ -17,6 +19,7 @@ __global__ void convolve_constant(float *out, const float *in, int width, int he
 
     if (x >= width || y >= height) /* The last blocks hang over the edge. */
         return;
+    // begin sum
     float sum = 0;
     for (int row = 0; row < FILTER_HEIGHT; row++) {
         for (int column = 0; column < FILTER_WIDTH; column++) {
@@ -24,5 +27,6 @@ __global__ void convolve_constant(float *out, const float *in, int width, int he
             sum += weights[row * FILTER_WIDTH + column] * pixel;
         }
     }
+    // end sum
     out[y * width + x] = sum;
 }

@@ -17,6 +17,7 @@ __global__ void convolve_texture(float *out, cudaTextureObject_t in, int width, 
 
     if (x >= width || y >= height) /* The last blocks hang over the edge. */
         return;
+    // begin sum
     const float centre_x = x + 0.5f, centre_y = y + 0.5f; /* Texel 0 covers 0 up to 1. */
     float sum = 0;
     for (int row = 0; row < FILTER_HEIGHT; row++) {
@@ -25,5 +26,6 @@ __global__ void convolve_texture(float *out, cudaTextureObject_t in, int width, 
             sum += weights[row * FILTER_WIDTH + column] * pixel;
         }
     }
+    // end sum
     out[y * width + x] = sum;
 }

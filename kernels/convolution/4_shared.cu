@@ -20,6 +20,7 @@ __global__ void convolve_shared(float *out, const float *in, int width, int heig
     const int block_x = blockIdx.x * BLOCK_X, block_y = top + blockIdx.y * BLOCK_Y;
     const int x = block_x + tx, y = block_y + ty;
 
+    // begin tile
     for (int i = ty * BLOCK_X + tx; i < TILE_HEIGHT * TILE_WIDTH; i += BLOCK_X * BLOCK_Y) {
         const int row = i / TILE_WIDTH, column = i % TILE_WIDTH;
         tile[row][column] =
@@ -34,4 +35,5 @@ __global__ void convolve_shared(float *out, const float *in, int width, int heig
         for (int column = 0; column < FILTER_WIDTH; column++)
             sum += weights[row * FILTER_WIDTH + column] * tile[ty + row][tx + column];
     out[y * width + x] = sum;
+    // end tile
 }

@@ -25,6 +25,7 @@ __global__ void convolve_separable(float *out, const float *in, int width, int h
     load_tile(tile, in, width, height, block_x - RADIUS_X, block_y - RADIUS_Y);
     __syncthreads(); /* The tile is whole before anyone reads it. */
 
+    // begin passes
     for (int row = ty; row < TILE_HEIGHT; row += BLOCK_Y) {
         float sum = 0;
         for (int column = 0; column < FILTER_WIDTH; column++)
@@ -39,4 +40,5 @@ __global__ void convolve_separable(float *out, const float *in, int width, int h
     for (int row = 0; row < FILTER_HEIGHT; row++)
         sum += down[row] * row_sums[ty + row][tx];
     out[y * width + x] = sum;
+    // end passes
 }

@@ -23,6 +23,7 @@ __global__ void jets_baseline(momentum *momenta, int *merged_into, const int *st
 
     for (int steps = 0; steps < n; steps++) {
         step best = no_step();
+        // begin search
         const int share = (n * n + blockDim.x - 1) / blockDim.x;
         const int begin = threadIdx.x * share, end = min(begin + share, n * n);
         for (int pair = begin; pair < end; pair++) {
@@ -30,6 +31,7 @@ __global__ void jets_baseline(momentum *momenta, int *merged_into, const int *st
             if (i <= j && is_active(event, i) && is_active(event, j))
                 best = earlier(best, step_between(points[i], i, points[j], j, event.r2));
         }
+        // end search
         best = earliest_in_block(best, votes);
 
         if (threadIdx.x == 0)

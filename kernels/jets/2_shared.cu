@@ -12,7 +12,9 @@
 __global__ void jets_shared(momentum *momenta, int *merged_into, const int *starts, int power, double r,
                             point *all_points)
 {
+    // begin votes
     __shared__ step votes[MOST_THREADS];
+    // end votes
     const Event event = open_event(momenta, merged_into, starts, power, r);
     const int n = event.count;
     point *points = all_points + event.start;

@@ -23,11 +23,13 @@ __global__ void jets_coalesced(momentum *momenta, int *merged_into, const int *s
 
     for (int steps = 0; steps < n; steps++) {
         step best = no_step();
+        // begin search
         for (int pair = threadIdx.x; pair < n * n; pair += blockDim.x) {
             const int i = pair / n, j = pair % n;
             if (i <= j && is_active(event, i) && is_active(event, j))
                 best = earlier(best, step_between(points[i], i, points[j], j, event.r2));
         }
+        // end search
         best = earliest_in_block(best, votes);
 
         if (threadIdx.x == 0)

@@ -9,6 +9,7 @@
  */
 #include "event.cuh"
 
+// begin layout
 struct Points {
     double *rapidity, *phi, *weight;
 
@@ -18,6 +19,7 @@ struct Points {
         rapidity[i] = p.rapidity, phi[i] = p.phi, weight[i] = p.weight;
     }
 };
+// end layout
 
 __global__ void jets_soa(momentum *momenta, int *merged_into, const int *starts, int power, double r,
                          double *rapidity, double *phi, double *weight)
@@ -25,6 +27,7 @@ __global__ void jets_soa(momentum *momenta, int *merged_into, const int *starts,
     __shared__ step votes[MOST_THREADS];
     const Event event = open_event(momenta, merged_into, starts, power, r);
     const int n = event.count;
+    // begin body
     const Points points = { rapidity + event.start, phi + event.start, weight + event.start };
 
     for (int i = threadIdx.x; i < n; i += blockDim.x)
@@ -44,4 +47,5 @@ __global__ void jets_soa(momentum *momenta, int *merged_into, const int *starts,
             points.set(best.first, take_step(event, best.first, best.second));
         __syncthreads(); /* The step is complete before anyone looks for the next. */
     }
+    // end body
 }

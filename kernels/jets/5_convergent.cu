@@ -22,6 +22,7 @@ struct Points {
     __device__ Points from(int i) const { return { rapidity + i, phi + i, weight + i, particle + i }; }
 };
 
+// begin triangle
 /* Row i of the triangle has n - i pairs, so a long row from the top and a short one from the bottom always
  * make n + 1. With n odd the middle row comes up twice, which does no harm. */
 __device__ step search_triangle(const Points &points, int n, double r2)
@@ -36,6 +37,7 @@ __device__ step search_triangle(const Points &points, int n, double r2)
     }
     return best;
 }
+// end triangle
 
 __global__ void jets_convergent(momentum *momenta, int *merged_into, const int *starts, int power, double r,
                                 double *rapidity, double *phi, double *weight, int *particle)
@@ -59,6 +61,7 @@ __global__ void jets_convergent(momentum *momenta, int *merged_into, const int *
                        take_step(event, points.particle[best.first], points.particle[best.second]));
         __syncthreads();
 
+        // begin pack
         /* Close the gap in the other copy: in place, one thread would overwrite what another has to read. */
         const Points packed = copies.from(points.phi == copies.phi ? event.count : 0);
         for (int i = threadIdx.x; i < n - 1; i += blockDim.x) {
@@ -67,6 +70,7 @@ __global__ void jets_convergent(momentum *momenta, int *merged_into, const int *
             packed.particle[i] = points.particle[old];
         }
         points = packed;
+        // end pack
         __syncthreads();
     }
 }

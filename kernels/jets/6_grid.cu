@@ -13,6 +13,7 @@
 __device__ step search_around(const cell_lists &lists, const point *points, int i, double r2)
 {
     const point here = points[i];
+    // begin around
     const cell home = cell_of(lists.grid, here);
     step best = no_step();
 
@@ -23,6 +24,7 @@ __device__ step search_around(const cell_lists &lists, const point *points, int 
         for (int j = lists.head[number]; j != END_OF_LIST; j = lists.next[j])
             best = earlier(best, offer(here, i, points[j], j, r2)); /* Meeting itself, it finds the beam. */
     }
+    // end around
     return best;
 }
 
@@ -52,10 +54,12 @@ __global__ void jets_grid(momentum *momenta, int *merged_into, const int *starts
         for (int i = threadIdx.x; i < n; i += blockDim.x) {
             if (!is_active(event, i))
                 continue;
+            // begin remember
             if (steps == 0 || spoils(last, offers[i]))
                 offers[i] = search_around(lists, points, i, event.r2);
             else if (last.first != last.second) /* The merged particle may have come nearer. */
                 offers[i] = earlier(offers[i], offer(points[i], i, points[last.first], last.first, event.r2));
+            // end remember
             best = earlier(best, offers[i]);
         }
         last = earliest_in_block(best, votes);

@@ -19,6 +19,7 @@ __global__ void matmul_shared(float *c, const float *a, const float *b, int m, i
     const int row = blockIdx.y * TILE + ty;
     const int column = blockIdx.x * TILE + tx;
 
+    // begin tiles
     float sum = 0;
     for (int start = 0; start < k; start += TILE) {
         /* Zeros beyond the edge add nothing to the sum. */
@@ -32,4 +33,5 @@ __global__ void matmul_shared(float *c, const float *a, const float *b, int m, i
     }
     if (row < m && column < n)
         c[(size_t)row * n + column] = sum;
+    // end tiles
 }

@@ -36,12 +36,14 @@ __global__ void __launch_bounds__(THREADS)
         }
         __syncthreads();
 
+        // begin multiply
         /* A thread's entries lie a block apart, so neighbouring threads still read neighbouring banks. */
 #pragma unroll
         for (int i = 0; i < TILE_K; i++)
             for (int y = 0; y < PATCH; y++)
                 for (int x = 0; x < PATCH; x++)
                     sums[y][x] += a_tile[y * BLOCK_Y + ty][i] * b_tile[i][x * BLOCK_X + tx];
+        // end multiply
         __syncthreads();
     }
     for (int y = 0; y < PATCH; y++) {

@@ -20,8 +20,10 @@ __global__ void primes_trial(uint8_t *is_prime, uint64_t from, unsigned count)
 {
     const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
 
+    // begin guard
     if (i >= count) /* The last block hangs over the end. */
         return;
+    // end guard
     const uint64_t n = from + i;
     is_prime[i] = n >= 2 && !has_divisor(n);
 }

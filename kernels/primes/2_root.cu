@@ -11,12 +11,14 @@
 
 __device__ bool has_divisor(uint64_t n)
 {
+    // begin divisors
     if (n % 2 == 0)
         return n > 2;
     for (uint64_t divisor = 3; divisor * divisor <= n; divisor += 2)
         if (n % divisor == 0)
             return true;
     return false;
+    // end divisors
 }
 
 __global__ void primes_root(uint8_t *is_prime, uint64_t from, unsigned count)

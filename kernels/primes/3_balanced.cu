@@ -41,6 +41,7 @@ __global__ void primes_balanced(uint8_t *is_prime, uint64_t from, unsigned count
     __shared__ unsigned queue_length;
     const unsigned first = blockIdx.x * BATCH, end = min(first + BATCH, count);
 
+    // begin batch
     if (threadIdx.x == 0)
         queue_length = 0;
     __syncthreads();
@@ -57,4 +58,5 @@ __global__ void primes_balanced(uint8_t *is_prime, uint64_t from, unsigned count
         const unsigned i = queue[place];
         is_prime[i] = !has_large_divisor(from + i);
     }
+    // end batch
 }

@@ -14,10 +14,12 @@ __global__ void primes_sieve(uint8_t *is_prime, uint64_t from, unsigned count, c
 {
     const uint64_t prime = primes[blockIdx.x];
     const unsigned thread = blockIdx.y * blockDim.x + threadIdx.x, threads = gridDim.y * blockDim.x;
+    // begin cross
     const uint64_t first = first_factor(prime, from) * prime - from;
 
     for (uint64_t i = first + thread * prime; i < count; i += threads * prime)
         is_prime[i] = 0;
+    // end cross
 
     if (blockIdx.x == 0 && thread == 0) /* No prime crosses out 0 or 1. */
         for (uint64_t n = from; n < 2 && n - from < count; n++)

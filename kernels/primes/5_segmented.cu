@@ -24,6 +24,7 @@ __global__ void primes_segmented(unsigned *counts, uint8_t *is_prime, uint64_t f
         is_crossed[i] = low + i < 2;
     __syncthreads();
 
+    // begin cross
     for (unsigned k = warp; k < prime_count; k += warps) {
         const unsigned prime = primes[k];
         if ((uint64_t)prime * prime >= low + SEGMENT)
@@ -32,6 +33,7 @@ __global__ void primes_segmented(unsigned *counts, uint8_t *is_prime, uint64_t f
         for (unsigned i = first + lane * prime; i < SEGMENT; i += WARP * prime)
             is_crossed[i] = 1;
     }
+    // end cross
     __syncthreads(); /* Every prime has had its turn before anyone counts. */
 
     unsigned found = 0;

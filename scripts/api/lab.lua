@@ -25,6 +25,7 @@ local runner = require("scripts.api.runner")
 ---@field title string
 ---@field points number May be 0, for what the starter does already and must go on doing.
 ---@field cases? string[] Which must be right. Default: all.
+---@field after? string An earlier criterion that must be met first.
 ---@field free_of? string A status such as "race". Passes if no case ends so and at least one is right.
 ---@field measure? string|fun(row: warplab.Row): number A column of the measurements CSV, or a figure from a row.
 ---@field unit? string What the figure counts.
@@ -61,6 +62,7 @@ local runner = require("scripts.api.runner")
 ---@field title string Its part of handout.md is under the heading "## TITLE".
 ---@field task? string What to do, in a sentence or two. It heads the student's files.
 ---@field starter? table<string, string> Gives the student the stage's file, with this text for each region named.
+---@field solution? string A .cu file beside the lab, to stand in for the stage's own.
 ---@field settings? warplab.Setting[] Gives the student a settings file. `block`, and the formulas `grid` and
 ---`shared`, set the launch; a name in capitals is a macro; any other is a field of the run.
 ---@field configure? fun(settings: table, case: string): table Turns the settings into such names, if they are not.
@@ -115,13 +117,13 @@ local LAB = { title = "string", summary = "string?", version = "number|string?",
 local STEP = runner.merge({
     name = "string", title = "string", task = "string?", starter = "table?", settings = "table?",
     configure = "function?", cases = "table?", criteria = "table?", questions = "table?", hints = "table?",
-    compare = "table?", explore = "function?",
+    solution = "string?", compare = "table?", explore = "function?",
 }, SETUP)
 local CASE = runner.merge({ name = "string?", title = "string?" }, SETUP)
 local CRITERION = {
     name = "string", title = "string", points = "number", cases = "table?", free_of = "string?",
     measure = "string|function?", unit = "string?", case = "string?", at_most = "number?", at_least = "number?",
-    half = "number?", slack = "number?", gpu = "string|number?",
+    after = "string?", half = "number?", slack = "number?", gpu = "string|number?",
 }
 local QUESTION = {
     name = "string", text = "string", points = "number?", choices = "table?", unit = "string?", within = "number?",
@@ -204,6 +206,7 @@ local function check_criterion(step, criterion)
         Lab.named(step.cases, name, "this step has no case")
     end
     Lab.named(step.cases, criterion.case or step.cases[1].name, "this step has no case")
+    Lab.named(step.criteria, criterion.after or criterion.name, "this step has no criterion")
     Lab.named(FAULTS, criterion.free_of or "race", "there is no fault")
 end
 
@@ -213,6 +216,7 @@ function Lab:step(step)
     mistakes.check_fields("a step", step, STEP)
     step.family, step.cases = step.family or self.family, runner.merge({}, step.cases or {})
     step.criteria, step.questions, step.hints = step.criteria or {}, step.questions or {}, step.hints or {}
+    step.solution = step.solution and ("%s/%s"):format(self.folder, step.solution)
     if step.starter and not (step.family and step.stage) then
         mistakes.raise("a step with a starter needs the family and the stage to cut it from")
     end
