@@ -1,28 +1,244 @@
 #include "engine/model/model.h"
 
-enum { SECTOR_BYTES = 32, SECTORS_PER_CYCLE = 4, CYCLES_PER_DEPENDENT_INSTRUCTION = 6 };
+#include <math.h>
+#include <string.h>
 
-/* The slowest of three: issuing instructions, moving data, and one warp's chain of instructions. */
-struct launch_time model_launch(const struct device *device, const struct step *launch,
-                                const struct counters *counters)
+#include "engine/model/analysis.h"
+#include "engine/model/replay.h"
+#include "engine/model/timeline.h"
+
+/* What the watched blocks of a kernel's latest launch showed. */
+struct study {
+    struct listing listing;
+    size_t *lines; /* For each instruction, its line in the analysis. */
+    struct extent block;
+    struct replayed replayed;
+    struct footprints footprints;
+};
+
+struct model {
+    const struct task *task;
+    const struct device *device;
+    struct machine *machine;
+    struct study *studies; /* One for each kernel of the module. */
+    double *running_ms;    /* One for each step. */
+    struct l2_contents l2;
+    struct analysis analysis;
+
+    const struct step *launch;
+    struct study *study;
+    struct trace trace;
+    bool has_watched;
+    double blocks, busy_sms, blocks_per_sm, resident; /* The last two on the SM that gets most. */
+};
+
+struct model *model_open(const struct task *task, struct machine *machine)
 {
-    const double blocks = (double)extent_volume(launch->grid), busy_sms = MIN(blocks, device->sm_count);
-    const double resident = MIN(blocks, (double)launch_occupancy(launch, device).blocks * device->sm_count);
-    const int64_t warps_per_block = DIVIDE_UP(extent_volume(launch->block), WARP_SIZE);
-    const double warps = resident * (double)warps_per_block;
-    const double sectors = (double)(counters->global_load_sectors + counters->global_store_sectors);
-    const double passes =
-        (double)(counters->shared_requests + counters->shared_bank_conflicts + counters->texture_requests);
-    const double compute = (double)counters->warp_instructions / device->issue_per_clock / busy_sms;
-    const double memory =
-        (passes + MAX(sectors / SECTORS_PER_CYCLE, (double)counters->global_load_requests)) / busy_sms;
-    const double latency = (double)counters->warp_instructions * CYCLES_PER_DEPENDENT_INSTRUCTION / warps;
-    const double cycles = MAX(compute, MAX(memory, latency));
+    struct model *model = allocate(1, sizeof *model);
 
-    return (struct launch_time){
-        .ms = cycles / (device->clock_mhz * 1e3),
-        .bound = cycles == memory    ? "memory"
-                 : cycles == compute ? "compute"
-                                     : "latency",
-    };
+    model->task = task;
+    model->device = &task->device;
+    model->machine = machine;
+    model->studies = allocate(task->module->kernel_count, sizeof *model->studies);
+    model->running_ms = allocate(task->plan->step_count, sizeof *model->running_ms);
+    return model;
+}
+
+void model_close(struct model *model)
+{
+    for (size_t i = 0; i < model->task->module->kernel_count; i++) {
+        listing_free(&model->studies[i].listing);
+        free(model->studies[i].lines);
+        free(model->studies[i].footprints.items);
+    }
+    trace_clear(&model->trace);
+    free(model->l2.windows);
+    free(model->analysis.lines);
+    free(model->running_ms);
+    free(model->studies);
+    free(model);
+}
+
+bool model_begin(struct model *model, const struct step *launch)
+{
+    struct study *study = model->study = &model->studies[launch->kernel - model->task->module->kernels];
+
+    if (!study->lines) {
+        size_t count;
+        const struct site *sites = machine_sites(model->machine, &count);
+        study->listing = listing_make(sites, count);
+        study->lines = allocate(count + 1, sizeof *study->lines);
+        for (size_t i = 0; i < count; i++)
+            study->lines[i] = analysis_line_at(&model->analysis, sites[i].source->place);
+    }
+    model->launch = launch;
+    model->has_watched = false;
+    model->blocks = (double)extent_volume(launch->grid);
+    model->busy_sms = fmin(model->blocks, model->device->sm_count);
+    model->blocks_per_sm = ceil(model->blocks / model->device->sm_count);
+    model->resident = fmin(model->blocks_per_sm, launch_occupancy(launch, model->device).blocks);
+    return memcmp(&study->block, &launch->block, sizeof study->block) == 0;
+}
+
+void model_watch(struct model *model, struct batch *one_block)
+{
+    struct study *study = model->study;
+
+    if (!model->has_watched) {
+        for (size_t i = 0; i < study->listing.count; i++)
+            study->listing.operations[i].seen = (struct sighting){ 0 };
+        study->footprints.count = 0;
+        study->replayed = (struct replayed){ 0 };
+        study->footprints.l2 = &model->l2;
+        study->block = model->launch->block;
+        model->has_watched = true;
+    }
+    model->trace.warp_count = (int)DIVIDE_UP(extent_volume(study->block), WARP_SIZE);
+    model->trace.listing = &study->listing;
+    model->trace.footprints = &study->footprints;
+    trace_start(&model->trace, one_block);
+}
+
+static double l1_bytes(const struct model *model)
+{
+    const struct device *device = model->device;
+    const double shared = (double)(model->launch->kernel->static_shared + model->launch->dynamic_shared) +
+                          device->shared_reserved;
+
+    return device->l1_bytes +
+           device->l1_takes_spare_shared * fmax(device->shared_per_sm - shared * model->resident, 0);
+}
+
+void model_study(struct model *model)
+{
+    struct study *study = model->study;
+    size_t count;
+
+    listing_price(&study->listing, model->device, machine_sites(model->machine, &count));
+    const struct replayed replayed = replay(&model->trace, model->device, l1_bytes(model) / model->resident,
+                                            model->device->texture_cache_bytes / model->resident);
+    study->replayed.instructions += replayed.instructions;
+    study->replayed.waiting_cycles += replayed.waiting_cycles;
+    trace_clear(&model->trace);
+}
+
+/* What an instruction asks for over the whole grid. One that no watched block ran is taken to miss L1. */
+static struct demand demand_of(const struct model *model, const struct operation *operation,
+                               const struct counters *counted)
+{
+    const double runs = (double)counted->warp_instructions;
+    const double sectors = (double)(counted->global_load_sectors + counted->global_store_sectors);
+    struct demand demand = { 0 };
+
+    demand_add(&demand, &operation->cost.demand, runs);
+    if (operation->seen.sectors > 0 && operation->seen.executions > 0)
+        demand_add(&demand, &operation->seen.beyond, runs / operation->seen.executions);
+    else
+        demand.cycles[UNIT_L2] += sectors * SECTOR_BYTES / model->device->l2_bytes_per_clock;
+    return demand;
+}
+
+/* Blocks that share an SM add to the load on each unit, but wait at the same time. */
+static struct demand wave_of(const struct demand *block, double blocks)
+{
+    struct demand wave = { 0 };
+
+    demand_add(&wave, block, blocks);
+    wave.cycles[UNIT_LATENCY] = blocks > 0 ? block->cycles[UNIT_LATENCY] : 0;
+    return wave;
+}
+
+/* The busiest SM runs some full waves and then what is left, and the launch ends with its longest block. */
+static double running_cycles(const struct model *model, const struct demand *block, struct spread spread)
+{
+    const struct demand full = wave_of(block, model->resident);
+    const struct demand last = wave_of(block, fmod(model->blocks_per_sm, model->resident));
+    const double straggling = spread.mean > 0 ? spread.most / spread.mean - 1 : 0;
+
+    return floor(model->blocks_per_sm / model->resident) * demand_cycles(&full) + demand_cycles(&last) +
+           straggling * demand_cycles(block);
+}
+
+/* Shares each unit's part of the launch's time among the instructions, by what they ask of that unit. */
+static void blame_lines(struct model *model, const struct site *sites, const struct demand *blame)
+{
+    const struct listing *listing = &model->study->listing;
+    struct demand *asked = allocate(listing->count, sizeof *asked), total = { 0 };
+
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct operation *operation = &listing->operations[i];
+        asked[i] = demand_of(model, operation, &sites[i].counters);
+        asked[i].cycles[UNIT_DRAM] = asked[i].cycles[UNIT_L2];
+        asked[i].cycles[UNIT_ATOMICS] = operation->is_shared ? 0 : (double)sites[i].counters.atomics;
+        asked[i].cycles[UNIT_LATENCY] = asked[i].cycles[UNIT_LAUNCH] = operation->seen.wait_cycles;
+        demand_add(&total, &asked[i], 1);
+    }
+    for (size_t i = 0; i < listing->count; i++) {
+        double cycles = 0;
+        for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
+            if (total.cycles[unit] > 0)
+                cycles += blame->cycles[unit] * asked[i].cycles[unit] / total.cycles[unit];
+        analysis_add(&model->analysis, model->study->lines[i], &listing->operations[i], &sites[i].counters,
+                     cycles);
+    }
+    free(asked);
+}
+
+static void account(struct model *model, const struct site *sites, const struct demand *block, double cycles)
+{
+    struct analysis *analysis = &model->analysis;
+    const struct demand wave = wave_of(block, model->resident);
+    struct demand blame;
+
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
+        blame.cycles[unit] = cycles * demand_blame(&wave, unit);
+    blame_lines(model, sites, &blame);
+    demand_add(&analysis->blame, &blame, 1);
+    demand_add(&analysis->busy, block, model->blocks / model->device->sm_count);
+    analysis->cycles += cycles;
+    if (cycles > analysis->longest_cycles) {
+        analysis->longest = model->launch;
+        analysis->longest_cycles = cycles;
+    }
+}
+
+void model_end(struct model *model, struct spread spread)
+{
+    const struct device *device = model->device;
+    struct study *study = model->study;
+    const double replayed_share = spread.mean / fmax(study->replayed.instructions, 1);
+    const struct traffic traffic =
+        footprints_traffic(&study->footprints, device, model->blocks, model->resident * model->busy_sms,
+                           replayed_share * model->blocks);
+    const double dram_ms = ms_to_move(traffic.dram_bytes, device->memory_gbps * device->memory_efficiency);
+    struct demand block = { 0 }; /* Of the average block. */
+    size_t count;
+    const struct site *sites = machine_sites(model->machine, &count);
+
+    listing_price(&study->listing, device, sites);
+    for (size_t i = 0; i < count; i++) {
+        const struct demand demand = demand_of(model, &study->listing.operations[i], &sites[i].counters);
+        demand_add(&block, &demand, 1 / model->blocks);
+    }
+    /* All SMs share these two. */
+    block.cycles[UNIT_DRAM] = dram_ms / device_ms(device, 1) / model->blocks_per_sm;
+    block.cycles[UNIT_ATOMICS] = traffic.atomic_cycles / model->blocks_per_sm;
+    block.cycles[UNIT_LATENCY] = study->replayed.waiting_cycles * replayed_share;
+    block.cycles[UNIT_LAUNCH] = device->block_start_cycles;
+
+    const double cycles = running_cycles(model, &block, spread);
+    model->running_ms[model->launch - model->task->plan->steps] = device_ms(device, cycles);
+    model->analysis.dram_bytes += traffic.dram_bytes;
+    account(model, sites, &block, cycles);
+}
+
+void model_report_copies(const struct model *model)
+{
+    timeline_report(model->device, model->task->plan, model->running_ms, model->task->outcome);
+}
+
+void model_report(const struct model *model)
+{
+    model_report_copies(model);
+    analysis_report(&model->analysis, model->task);
 }

@@ -158,6 +158,7 @@ bool warp_access(struct warp *warp, const struct instruction *instruction, uint3
                                       .space = region->space,
                                       .lanes = lanes,
                                       .addresses = addresses,
+                                      .region_bytes = region->size,
                                       .width = width });
     return true;
 }
@@ -193,6 +194,7 @@ bool warp_fetch_texture(struct warp *warp, const struct instruction *instruction
         if (HAS(instruction, 2d) && buffer->space == BUFFER_TEXTURE)
             texel = MIN(MAX(coordinate(warp, instruction, 1, lane), 0), texels / width - 1) * width +
                     MIN(MAX(texel, 0), width - 1);
+        access.region_bytes = region->size;
         access.width = size * (size_t)buffer->components;
         addresses[lane] = regions_address(warp->regions, region) + (uint64_t)texel * access.width;
         for (int part = 0; part < 4; part++) {

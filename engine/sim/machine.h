@@ -19,7 +19,8 @@ struct observed_access {
     /* One for each lane. Buffers start 2^40 apart, and a 2D texture lies row by row. Each thread sees its own
      * local memory at the same addresses. */
     const uint64_t *addresses;
-    size_t width; /* Bytes for each lane. */
+    size_t width;        /* Bytes for each lane. */
+    size_t region_bytes; /* Of the buffer or variable, in global memory. */
 };
 
 /* Blocks are numbered with x fastest. */

@@ -20,6 +20,8 @@
 ---@field sample? boolean Whether the simulator may run only some blocks of a large launch. Default true.
 ---@field untimed? boolean For `Plan:run` on a GPU: run once and give no times, as a profiler needs.
 ---@field timeout_s? number How long one kernel may run on a GPU.
+---@field counters? boolean Read a GPU's hardware counters. Where that is not allowed, the simulator's stand in.
+---@field explain? boolean Add the simulator's analysis (bound, roofline, lines, advice) to a run on a GPU.
 
 ---One configuration to run.
 ---@class warplab.Config: warplab.EngineOptions

@@ -1,0 +1,41 @@
+/* footprint.h - the L2 cache. One wave of a large launch is too much to simulate, so what reaches DRAM is
+ * worked out from how much of each buffer a block touches. */
+#ifndef WARPLAB_FOOTPRINT_H
+#define WARPLAB_FOOTPRINT_H
+#include "engine/device.h"
+
+/* The bytes are sums over the blocks that were replayed. */
+struct footprint {
+    uint64_t window; /* The high bits that all of the buffer's addresses have. */
+    double size;
+    double read, written; /* Distinct bytes. */
+    double read_again;    /* After L1 had let them go. */
+    double atomic_requests;
+};
+
+/* The buffers that earlier launches left in L2. */
+struct l2_contents {
+    uint64_t *windows;
+    size_t count;
+};
+
+struct footprints {
+    struct footprint *items;
+    size_t count;
+    struct l2_contents *l2;
+};
+
+struct footprint *footprint_at(struct footprints *footprints, uint64_t address); /* Makes it if need be. */
+
+bool footprint_is_in_l2(const struct footprints *footprints, const struct footprint *footprint);
+
+struct traffic {
+    double dram_bytes;
+    double atomic_cycles; /* For which the most contended addresses are busy. */
+};
+
+/* For a launch of `blocks`, of which `together` run at once, and which touch `scale` times the sums in all.
+ * Notes which buffers stay in L2. */
+struct traffic footprints_traffic(struct footprints *footprints, const struct device *device, double blocks,
+                                  double together, double scale);
+#endif

@@ -1,0 +1,155 @@
+#include "engine/model/listing.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+enum { MERGE_REACH = 400, WORD = 4, WIDEST_ACCESS = 16 };
+
+/* Registers get numbers from 0 as they turn up in `numbers`. Variables and labels do too, and never wait. */
+static void add_registers(struct operation *operation, const struct ptx_operand *operand, json_t *numbers)
+{
+    if (operand->kind == PTX_NAME && operand->name) {
+        if (!json_object_get(numbers, operand->name))
+            set_integer(numbers, operand->name, (int64_t)json_object_size(numbers));
+        *APPEND(operation->registers, operation->register_count) = (int)get_integer(numbers, operand->name);
+    }
+    for (size_t i = 0; i < operand->item_count; i++)
+        add_registers(operation, &operand->items[i], numbers);
+}
+
+static struct operation read_operation(const struct ptx_instruction *source, json_t *numbers)
+{
+    const char *opcode = source->opcode;
+    struct operation operation = {
+        .source = source,
+        .is_branch = opcode_fits(opcode, "bra") || opcode_fits(opcode, "brx") ||
+                     opcode_fits(opcode, "call") || opcode_fits(opcode, "ret"),
+        .is_barrier = (opcode_fits(opcode, "bar") && !opcode_fits(opcode, "bar.warp")) ||
+                      opcode_fits(opcode, "barrier"),
+        .is_load = opcode_fits(opcode, "ld") && !opcode_fits(opcode, "ld.nc") &&
+                   !opcode_fits(opcode, "ld.const") && !opcode_fits(opcode, "ld.param"),
+        .is_store = opcode_fits(opcode, "st") && !opcode_fits(opcode, "st.param"),
+    };
+
+    for (size_t i = 0; i < source->operand_count; i++) {
+        add_registers(&operation, &source->operands[i], numbers);
+        if (i == 0 && source->operands[0].kind != PTX_ADDRESS && !operation.is_branch)
+            operation.write_count = operation.register_count;
+    }
+    add_registers(&operation, &source->guard, numbers);
+    return operation;
+}
+
+struct listing listing_make(const struct site *sites, size_t count)
+{
+    struct listing listing = { .operations = allocate(count, sizeof(struct operation)), .count = count };
+    json_t *numbers = json_object();
+
+    for (size_t i = 0; i < count; i++)
+        listing.operations[i] = read_operation(sites[i].source, numbers);
+    listing.register_count = (int)json_object_size(numbers);
+    json_decref(numbers);
+    return listing;
+}
+
+void listing_free(struct listing *listing)
+{
+    for (size_t i = 0; i < listing->count; i++)
+        free(listing->operations[i].registers);
+    free(listing->operations);
+}
+
+/* The register or variable, with its offset, that a load or store names. */
+static const struct ptx_operand *address_of(const struct operation *operation)
+{
+    const struct ptx_instruction *source = operation->source;
+
+    for (size_t i = 0; i < source->operand_count; i++)
+        if (source->operands[i].kind == PTX_ADDRESS && source->operands[i].item_count == 1)
+            return source->operands[i].items[0].name ? source->operands[i].items : NULL;
+    return NULL;
+}
+
+static void price_accesses(struct operation *operation, const struct device *device,
+                           const struct counters *counted)
+{
+    const double runs = (double)MAX(counted->warp_instructions, 1);
+    const double shared =
+        (double)MAX(counted->shared_passes, counted->shared_requests + counted->shared_bank_conflicts);
+    const double retries = counted->shared_requests ? (double)counted->atomic_conflicts : 0;
+    const double passes = (shared + retries + (double)counted->local_requests) / runs;
+    const struct ptx_operand *address = address_of(operation);
+    struct cost *cost = &operation->cost;
+
+    operation->is_shared = shared > 0;
+    cost->demand.cycles[UNIT_L1] += passes / device->l1_passes_per_clock;
+    if (passes > 0)
+        cost->latency = device->l1_cycles + 2 * (passes - 1);
+    if (counted->constant_requests && address && address->name[0] != '%') {
+        /* A constant at a fixed place is as good as an operand. */
+        cost->demand.cycles[UNIT_ISSUE] /= 2;
+        cost->latency = 0;
+    } else if (counted->constant_requests) {
+        const double addresses = (double)(counted->constant_requests + counted->constant_replays) / runs;
+        cost->demand.cycles[UNIT_TEXTURE] += addresses * 2 / device->l1_passes_per_clock;
+        cost->latency = device->l1_cycles * addresses;
+    }
+}
+
+static bool is_shared_word(const struct operation *operation)
+{
+    const char *opcode = operation->source->opcode;
+
+    return operation->is_shared && (operation->is_load || operation->is_store) && address_of(operation) &&
+           operation->cost.demand.cycles[UNIT_ISSUE] > 0 && text_ends_with(opcode, "32") &&
+           !opcode_fits(opcode, "ld.v2") && !opcode_fits(opcode, "ld.v4") && !opcode_fits(opcode, "st.v2") &&
+           !opcode_fits(opcode, "st.v4") && !opcode_fits(opcode, "ld.volatile");
+}
+
+/* ptxas makes one wide access of words that lie side by side in shared memory, if the first is aligned.
+ * Looks for the others after the leader (direction 1) or before it (-1), and returns how far they reach. */
+static uint64_t absorb_neighbours(struct listing *listing, size_t leader, int direction, uint64_t room)
+{
+    const struct operation *first = &listing->operations[leader];
+    const struct ptx_operand *start = address_of(first);
+    uint64_t reach = WORD;
+
+    for (size_t i = leader + direction, looked = 0; i < listing->count && looked++ < MERGE_REACH;
+         i += direction) {
+        struct operation *other = &listing->operations[i];
+        if (other->is_branch || other->is_barrier || (other->is_shared && other->is_store != first->is_store))
+            break;
+        const struct ptx_operand *next = is_shared_word(other) ? address_of(other) : NULL;
+        if (next && text_equal(next->name, start->name) && next->bits - start->bits - 1 < room - 1) {
+            reach = MAX(reach, next->bits - start->bits + WORD);
+            other->cost.demand = (struct demand){ 0 };
+        }
+    }
+    return reach;
+}
+
+static void merge_shared_words(struct listing *listing, const struct device *device, uint64_t room)
+{
+    for (size_t i = 0; i < listing->count; i++) {
+        struct operation *leader = &listing->operations[i];
+        if (!is_shared_word(leader) || !leader->seen.address_bits || leader->seen.address_bits % room)
+            continue;
+        const uint64_t after = absorb_neighbours(listing, i, 1, room),
+                       before = absorb_neighbours(listing, i, -1, room);
+        /* However many lanes share their words, a pass gives each at most two. */
+        const double passes = ceil((double)MAX(after, before) / (2 * WORD));
+        double *cycles = &leader->cost.demand.cycles[UNIT_L1];
+        *cycles = fmax(*cycles, passes / device->l1_passes_per_clock);
+    }
+}
+
+void listing_price(struct listing *listing, const struct device *device, const struct site *sites)
+{
+    for (size_t i = 0; i < listing->count; i++) {
+        listing->operations[i].cost = cost_of(device, sites[i].source);
+        price_accesses(&listing->operations[i], device, &sites[i].counters);
+    }
+    merge_shared_words(listing, device, WIDEST_ACCESS);
+    merge_shared_words(listing, device, WIDEST_ACCESS / 2);
+}

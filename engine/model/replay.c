@@ -1,0 +1,231 @@
+#include "engine/model/replay.h"
+
+#include <math.h>
+
+#include "engine/model/l1.h"
+
+/* In arithmetic delays. */
+static const double JUMP_DELAYS = 4, BARRIER_DELAYS = 4, START_DELAYS = 100;
+static const double LINES_IN_A_PASS = 1;
+static const double STORE_WEIGHT = 1, ATOMIC_WEIGHT = 2; /* Against a read of the same sectors from L2. */
+
+/* Between two branches the compiler orders instructions as it likes, so each starts once its operands are
+ * ready. Nothing moves across a branch, although a load may still be on its way. */
+struct warp {
+    const struct warp_trace *trace;
+    size_t next_event, next_touch;
+    double clock;     /* At its latest branch or barrier. */
+    double horizon;   /* When all that it has started will be done. */
+    double stored[2]; /* A load may not pass a store: to global memory, and to shared. */
+    double *ready;    /* For each register. */
+    bool is_at_barrier;
+};
+
+struct block {
+    const struct device *device;
+    const struct trace *trace;
+    struct warp warps[MOST_WARPS];
+    struct cache l1, textures;
+    struct demand phase; /* Since the latest barrier. */
+    double instructions;
+};
+
+static double miss_cycles(const struct device *device, bool is_in_l2)
+{
+    const double dram_cycles = device->memory_ns * device->clock_mhz / 1e3;
+
+    return is_in_l2 && device->l2_bytes ? device->l2_cycles : fmax(dram_cycles, device->l2_cycles);
+}
+
+/* Stores and atomics go through to L2. Returns the cycle at which the line's sectors arrive. */
+static double touch_line(struct block *block, const struct event *event, struct touch touch, double start,
+                         struct sighting *seen, double *l2_sectors)
+{
+    const bool has_own_cache = event->kind == ACCESS_TEXTURE && block->device->texture_cache_bytes;
+    struct cache *cache = has_own_cache ? &block->textures : &block->l1;
+    struct cache_line *line = cache_find_line(cache, touch.line);
+    struct footprint *footprint = footprint_at(block->trace->footprints, (uint64_t)touch.line * LINE_BYTES);
+    const int sectors = __builtin_popcount(touch.sectors);
+    const int new_sectors = __builtin_popcount(touch.sectors & ~line->ever_read);
+
+    if (event->kind == ACCESS_STORE || event->kind == ACCESS_ATOMIC) {
+        footprint->written += SECTOR_BYTES * __builtin_popcount(touch.sectors & ~line->ever_written);
+        line->ever_written |= touch.sectors;
+        *l2_sectors += sectors * (event->kind == ACCESS_STORE ? STORE_WEIGHT : ATOMIC_WEIGHT);
+    }
+    if (event->kind == ACCESS_STORE)
+        return start;
+    const bool is_in_l2 = footprint_is_in_l2(block->trace->footprints, footprint) ||
+                          !(touch.sectors & ~(line->ever_read | line->ever_written));
+    footprint->read += SECTOR_BYTES * new_sectors;
+    line->ever_read |= touch.sectors;
+    if (event->kind == ACCESS_ATOMIC) {
+        footprint->atomic_requests += sectors;
+        return start + miss_cycles(block->device, true);
+    }
+
+    const int missed = __builtin_popcount(cache_read(cache, line, touch.sectors));
+    footprint->read_again += SECTOR_BYTES * (missed - new_sectors);
+    seen->new_sectors += new_sectors;
+    seen->missed_sectors += missed;
+    *l2_sectors += missed;
+    if (missed)
+        line->arrives = start + miss_cycles(block->device, is_in_l2);
+    return line->arrives;
+}
+
+/* Returns the cycle at which the request is done. */
+static double visit_memory(struct block *block, struct warp *warp, const struct event *event, double start,
+                           struct sighting *seen)
+{
+    const struct device *device = block->device;
+    const bool is_texture = event->kind == ACCESS_TEXTURE;
+    const double passes = fmax(event->passes, event->touch_count / LINES_IN_A_PASS);
+    double done = start + (is_texture ? device->texture_cycles : device->l1_cycles), l2_sectors = 0;
+    struct demand demand = { 0 };
+
+    for (int i = 0; i < event->touch_count; i++)
+        done = fmax(done, touch_line(block, event, warp->trace->touches[warp->next_touch++], start, seen,
+                                     &l2_sectors));
+    demand.cycles[UNIT_L1] = passes / device->l1_passes_per_clock;
+    demand.cycles[UNIT_TEXTURE] = is_texture ? WARP_SIZE / device->texture_lanes : 0;
+    demand.cycles[UNIT_L2] = l2_sectors * SECTOR_BYTES / device->l2_bytes_per_clock;
+    demand_add(&seen->beyond, &demand, 1);
+    demand_add(&block->phase, &demand, 1);
+    return event->kind == ACCESS_STORE ? start : done + passes;
+}
+
+/* Returns the cycle at which it starts. */
+static double execute(struct block *block, struct warp *warp, const struct event *event,
+                      struct operation *operation)
+{
+    double *stored = &warp->stored[operation->is_shared];
+    double start = operation->is_load ? MAX(warp->clock, *stored) : warp->clock;
+
+    for (size_t i = operation->write_count; i < operation->register_count; i++)
+        start = MAX(start, warp->ready[operation->registers[i]]);
+    const double done = event->touch_count ? visit_memory(block, warp, event, start, &operation->seen)
+                                           : start + operation->cost.latency;
+    for (size_t i = 0; i < operation->write_count; i++)
+        warp->ready[operation->registers[i]] = done;
+    if (operation->is_store)
+        *stored = MAX(*stored, start);
+    if (operation->write_count && done > warp->horizon) {
+        operation->seen.wait_cycles += done - MAX(start, warp->horizon);
+        warp->horizon = done;
+    }
+    operation->seen.executions++;
+    demand_add(&block->phase, &operation->cost.demand, 1);
+    return start;
+}
+
+/* Takes the warp to its next branch or barrier. */
+static void advance(struct block *block, struct warp *warp)
+{
+    const struct device *device = block->device;
+    const struct event *events = warp->trace->events;
+    const struct demand before = block->phase;
+    struct operation *operation;
+    double last_start = warp->clock, issuing = 0;
+
+    do {
+        const struct event *event = &events[warp->next_event++];
+        operation = &block->trace->listing->operations[event->site];
+        const double start = execute(block, warp, event, operation);
+        last_start = MAX(last_start, start);
+        block->instructions++;
+    } while (!operation->is_branch && !operation->is_barrier && warp->next_event < warp->trace->event_count);
+
+    /* A warp has the use of only one of the SM's schedulers and their arithmetic units. */
+    for (enum unit unit = UNIT_ISSUE; unit <= UNIT_TENSOR; unit++)
+        issuing = MAX(issuing, (block->phase.cycles[unit] - before.cycles[unit]) * device->register_files);
+    const bool jumps = warp->next_event < warp->trace->event_count &&
+                       events[warp->next_event].site != events[warp->next_event - 1].site + 1;
+    const double delay = device->arithmetic_cycles * (operation->is_barrier ? BARRIER_DELAYS
+                                                      : jumps               ? JUMP_DELAYS
+                                                                            : 1);
+    const double chain = last_start - warp->clock;
+    warp->clock += sqrt(chain * chain + issuing * issuing) + delay;
+    warp->is_at_barrier = operation->is_barrier;
+    operation->seen.wait_cycles += delay;
+}
+
+static bool has_ended(const struct warp *warp) { return warp->next_event == warp->trace->event_count; }
+
+/* Runs the warps, always the one that is furthest behind, until all are at a barrier or at their end.
+ * Returns whether another phase follows. */
+static bool run_phase(struct block *block)
+{
+    struct warp *const end = block->warps + block->trace->warp_count;
+
+    for (;;) {
+        struct warp *behind = NULL;
+        bool is_any_left = false;
+        for (struct warp *warp = block->warps; warp < end; warp++) {
+            if (has_ended(warp))
+                continue;
+            is_any_left = true;
+            if (!warp->is_at_barrier && (!behind || warp->clock < behind->clock))
+                behind = warp;
+        }
+        if (!behind)
+            return is_any_left;
+        advance(block, behind);
+        if (has_ended(behind) && behind->trace->is_cut)
+            return false;
+    }
+}
+
+/* Lets the warps go on together, and returns the cycle. */
+static double release(struct block *block)
+{
+    struct warp *const end = block->warps + block->trace->warp_count;
+    double clock = 0;
+
+    for (const struct warp *warp = block->warps; warp < end; warp++)
+        clock = MAX(clock, warp->clock);
+    for (struct warp *warp = block->warps; warp < end; warp++) {
+        warp->clock = clock;
+        warp->is_at_barrier = false;
+    }
+    return clock;
+}
+
+/* Phases follow one another, so a block that first loads and then computes takes the sum of the two. */
+static double run_block(struct block *block)
+{
+    struct demand whole = { 0 };
+    double cycles = START_DELAYS * block->device->arithmetic_cycles, phase_start = 0;
+
+    for (bool goes_on = true; goes_on;) {
+        goes_on = run_phase(block);
+        const double phase_end = release(block);
+        cycles += overlap(phase_end - phase_start, demand_cycles(&block->phase));
+        demand_add(&whole, &block->phase, 1);
+        block->phase = (struct demand){ 0 };
+        phase_start = phase_end;
+    }
+    return overlap_without(cycles, demand_cycles(&whole));
+}
+
+struct replayed replay(const struct trace *trace, const struct device *device, double l1_bytes,
+                       double texture_bytes)
+{
+    struct block block = { .device = device, .trace = trace };
+    size_t touches = 0;
+
+    for (int i = 0; i < trace->warp_count; i++) {
+        block.warps[i].trace = &trace->warps[i];
+        block.warps[i].ready = allocate((size_t)trace->listing->register_count, sizeof(double));
+        touches += trace->warps[i].touch_count;
+    }
+    block.l1 = cache_make(l1_bytes, touches);
+    block.textures = cache_make(texture_bytes, device->texture_cache_bytes ? touches : 0);
+
+    const double waiting_cycles = run_block(&block);
+    for (int i = 0; i < trace->warp_count; i++)
+        free(block.warps[i].ready);
+    cache_free(&block.l1);
+    cache_free(&block.textures);
+    return (struct replayed){ .instructions = block.instructions, .waiting_cycles = waiting_cycles };
+}

@@ -1,0 +1,125 @@
+#include "engine/model/trace.h"
+
+enum { MOST_EVENTS = 600000, MOST_TOUCHES = 400000, BANKS = 32, WORD = 4 };
+
+static bool add_instruction(void *context, int warp_number, size_t site)
+{
+    struct trace *trace = context;
+    struct warp_trace *warp = &trace->warps[warp_number];
+
+    warp->is_cut = warp->event_count * (size_t)trace->warp_count >= MOST_EVENTS ||
+                   warp->touch_count * (size_t)trace->warp_count >= MOST_TOUCHES;
+    if (!warp->is_cut)
+        APPEND(warp->events, warp->event_count)->site = (uint32_t)site;
+    return !warp->is_cut;
+}
+
+/* A request, as the words that it wants of each line. */
+struct request {
+    uint64_t lines[WARP_SIZE];
+    uint32_t words[WARP_SIZE];
+    int line_count;
+};
+
+static void add_lane(struct request *request, uint64_t address, size_t width)
+{
+    const uint64_t words = (1ull << MIN(DIVIDE_UP(width, WORD), BANKS)) - 1;
+    int i = request->line_count - 1;
+
+    while (i >= 0 && request->lines[i] != address / LINE_BYTES)
+        i--;
+    if (i < 0)
+        request->lines[i = request->line_count++] = address / LINE_BYTES;
+    request->words[i] |= (uint32_t)(words << address % LINE_BYTES / WORD);
+}
+
+/* A word's place in its line is its bank, and a bank gives one word in a pass. */
+static uint8_t bank_passes(const struct request *request)
+{
+    uint8_t wanted[BANKS] = { 0 }, most = 1;
+
+    for (int i = 0; request->line_count > 1 && i < request->line_count; i++) {
+        for (uint32_t words = request->words[i]; words; words &= words - 1) {
+            const uint8_t count = ++wanted[__builtin_ctz(words)];
+            most = MAX(most, count);
+        }
+    }
+    return most;
+}
+
+static unsigned sectors_of(uint32_t words)
+{
+    enum { WORDS_IN_SECTOR = SECTOR_BYTES / WORD };
+    unsigned sectors = 0;
+
+    for (int i = 0; i < LINE_BYTES / SECTOR_BYTES; i++)
+        sectors |= (unsigned)((uint8_t)(words >> i * WORDS_IN_SECTOR) != 0) << i;
+    return sectors;
+}
+
+static void note_shape(struct sighting *seen, const struct observed_access *access, int sectors, int words)
+{
+    const uint32_t pairs = access->lanes & access->lanes >> 1;
+
+    seen->requests++;
+    seen->width = (int64_t)access->width;
+    seen->sectors += sectors;
+    seen->fewest_sectors += DIVIDE_UP(words * WORD, SECTOR_BYTES);
+    if (pairs && sectors > seen->widest_request) {
+        const uint64_t *pair = &access->addresses[__builtin_ctz(pairs)];
+        seen->widest_request = sectors;
+        seen->stride = (int64_t)(pair[1] - pair[0]);
+    }
+}
+
+static void add_global_access(struct trace *trace, const struct observed_access *access)
+{
+    struct warp_trace *warp = &trace->warps[access->warp];
+    struct event *event = &warp->events[warp->event_count - 1];
+    struct request request = { 0 };
+    int sectors = 0, words = 0;
+
+    for (uint32_t lanes = access->lanes; lanes; lanes &= lanes - 1)
+        add_lane(&request, access->addresses[__builtin_ctz(lanes)], access->width);
+    for (int i = 0; i < request.line_count; i++) {
+        *APPEND(warp->touches, warp->touch_count) =
+            (struct touch){ request.lines[i], sectors_of(request.words[i]) };
+        sectors += __builtin_popcount(sectors_of(request.words[i]));
+        words += __builtin_popcount(request.words[i]);
+    }
+    event->touch_count += request.line_count;
+    event->kind = (uint8_t)access->kind;
+    event->passes = MIN(event->passes + bank_passes(&request), UINT8_MAX);
+    footprint_at(trace->footprints, request.lines[0] * LINE_BYTES)->size = (double)access->region_bytes;
+    note_shape(&trace->listing->operations[access->site].seen, access, sectors, words);
+}
+
+static void add_access(void *context, const struct observed_access *access)
+{
+    struct trace *trace = context;
+    uint64_t *bits = &trace->listing->operations[access->site].seen.address_bits;
+
+    if (access->space == PTX_GLOBAL && access->lanes)
+        add_global_access(trace, access);
+    if (access->space != PTX_SHARED)
+        return;
+    *bits |= LINE_BYTES; /* So that an address of 0 counts as seen. */
+    for (uint32_t lanes = access->lanes; lanes; lanes &= lanes - 1)
+        *bits |= access->addresses[__builtin_ctz(lanes)];
+}
+
+void trace_start(struct trace *trace, struct batch *batch)
+{
+    batch->observe = add_access;
+    batch->observe_instruction = add_instruction;
+    batch->context = trace;
+}
+
+void trace_clear(struct trace *trace)
+{
+    for (struct warp_trace *warp = trace->warps; warp < trace->warps + MOST_WARPS; warp++) {
+        free(warp->events);
+        free(warp->touches);
+        *warp = (struct warp_trace){ 0 };
+    }
+}

@@ -1,0 +1,242 @@
+#include "engine/sim/sampler.h"
+
+#include <math.h>
+#include <string.h>
+
+/* In warp instructions, for a whole plan. A plan runs whole up to the first; past it, the sample gets the
+ * second. Watching is slow, so it has a budget of its own. */
+static const double WHOLE_BUDGET = 24e6, SAMPLE_BUDGET = 5e6, WATCH_BUDGET = 1.2e6;
+static const uint64_t LONGEST_BLOCK = 16000000;
+enum { LARGEST_BATCH = 16384, LARGEST_SAMPLE = 256, MOST_WATCHED = 4 };
+
+/* A kernel's latest launch, for when the budget allows no look at the next. */
+struct precedent {
+    struct counters *counters; /* For each site. */
+    double blocks;
+    struct spread spread;
+};
+
+struct sampler {
+    struct task *task;
+    struct machine *machine;
+    struct model *model;
+    struct precedent *precedents; /* One for each kernel of the module. */
+    enum coverage coverage;
+    double launch_count;
+    double whole_left, sample_credit, watch_credit;
+
+    int64_t blocks; /* Of the present launch, as is the rest. */
+    int watched;
+    bool must_watch;
+    double most_work;
+    uint64_t work[LARGEST_BATCH];
+};
+
+struct sampler *sampler_open(struct task *task, struct machine *machine, struct model *model)
+{
+    struct sampler *sampler = allocate(1, sizeof *sampler);
+
+    sampler->task = task;
+    sampler->machine = machine;
+    sampler->model = model;
+    sampler->precedents = allocate(task->module->kernel_count, sizeof *sampler->precedents);
+    sampler->whole_left = get_flag(task->options, "sample") ? WHOLE_BUDGET : INFINITY;
+    for (size_t i = 0; i < task->plan->step_count; i++)
+        sampler->launch_count += task->plan->steps[i].kind == STEP_LAUNCH;
+    return sampler;
+}
+
+void sampler_close(struct sampler *sampler)
+{
+    for (size_t i = 0; i < sampler->task->module->kernel_count; i++)
+        free(sampler->precedents[i].counters);
+    free(sampler->precedents);
+    free(sampler);
+}
+
+enum coverage sampler_coverage(const struct sampler *sampler) { return sampler->coverage; }
+
+static bool wants_to_watch(const struct sampler *sampler)
+{
+    return sampler->must_watch || (sampler->watch_credit > 0 && sampler->watched < MOST_WATCHED);
+}
+
+/* Adds the batch's warp instructions to *work. */
+static bool run_batch(struct sampler *sampler, struct batch batch, bool is_watched, double *work)
+{
+    const json_t *options = sampler->task->options;
+
+    batch.work = sampler->work;
+    batch.limit = get_flag(options, "sample") && get_flag(options, "may_give_up") ? LONGEST_BLOCK : 0;
+    if (is_watched)
+        model_watch(sampler->model, &batch);
+    if (!machine_run(sampler->machine, &batch))
+        return false;
+    for (int64_t i = 0; i < batch.count; i++) {
+        *work += (double)batch.work[i];
+        sampler->most_work = fmax(sampler->most_work, (double)batch.work[i]);
+        if (batch.limit && batch.work[i] >= batch.limit)
+            sampler->coverage = COVERED_TOO_LITTLE;
+    }
+    if (is_watched) {
+        model_study(sampler->model);
+        sampler->watch_credit -= (double)batch.work[0];
+        sampler->watched++;
+        sampler->must_watch = false;
+    }
+    return true;
+}
+
+static int64_t common_divisor(int64_t a, int64_t b) { return b ? common_divisor(b, a % b) : a; }
+
+/* Steps of the golden ratio spread any number of picks evenly, and fall in step with no row of a grid. */
+static int64_t golden_stride(int64_t count)
+{
+    int64_t stride = (int64_t)((double)count * 0.6180339887);
+
+    while (common_divisor(count, stride) != 1)
+        stride++;
+    return stride;
+}
+
+/* The first block from `next` on that is worth watching: a few, spread out, and the edges only by chance. */
+static int64_t next_watched(const struct sampler *sampler, int64_t next)
+{
+    static const double places[MOST_WATCHED] = { 0.447, 0.618, 0.764, 0.905 };
+
+    for (int i = 0; wants_to_watch(sampler) && i < MOST_WATCHED; i++)
+        if ((int64_t)(places[i] * (double)sampler->blocks) >= next)
+            return (int64_t)(places[i] * (double)sampler->blocks);
+    return sampler->blocks;
+}
+
+/* Runs blocks in index order for as long as all of them look affordable. */
+static bool run_in_order(struct sampler *sampler, int64_t *done, double *work)
+{
+    const bool has_sampled = sampler->coverage != COVERED_WHOLE;
+    const double budget =
+        has_sampled ? fmin(sampler->whole_left, sampler->sample_credit) : sampler->whole_left;
+    double expected = 0;
+
+    while (*done < sampler->blocks && sampler->coverage != COVERED_TOO_LITTLE &&
+           (expected <= budget || *done + 1 == sampler->blocks)) {
+        const int64_t watched = next_watched(sampler, *done);
+        const int64_t largest = isinf(budget) ? LARGEST_BATCH : MIN(3 * *done + 1, LARGEST_BATCH);
+        const int64_t count = watched == *done ? 1 : MIN(watched - *done, largest);
+        const double before = *work;
+
+        if (!run_batch(sampler, (struct batch){ .first = *done, .count = count }, watched == *done, work))
+            return false;
+        *done += count;
+        expected = *work + (*work - before) / (double)count * (double)(sampler->blocks - *done);
+    }
+    return true;
+}
+
+static struct counters *copy_counters(struct machine *machine)
+{
+    size_t count;
+    const struct site *sites = machine_sites(machine, &count);
+    struct counters *copy = allocate(count + 1, sizeof *copy);
+
+    for (size_t i = 0; i < count; i++)
+        copy[i] = sites[i].counters;
+    return copy;
+}
+
+/* Multiplies what has been counted since `before` was copied. */
+static void scale_counters(struct machine *machine, const struct counters *before, double scale)
+{
+    size_t count;
+    struct site *sites = machine_sites(machine, &count);
+
+    for (size_t i = 0; i < count; i++) {
+        struct counters since = sites[i].counters;
+#define SUBTRACT(name) since.name -= before[i].name;
+        COUNTERS(SUBTRACT)
+        counters_add(&sites[i].counters, &since, scale - 1);
+    }
+}
+
+/* Lets some of the blocks from `first` on stand for all of those. */
+static bool run_sample(struct sampler *sampler, int64_t first, double *work)
+{
+    const int64_t rest = sampler->blocks - first, stride = golden_stride(rest);
+    struct counters *before = copy_counters(sampler->machine);
+    int64_t taken = 0, pick = (int64_t)((double)rest * 0.503);
+    double sampled_work = 0;
+    bool is_well = true;
+
+    sampler->coverage = COVERED_SAMPLE;
+    do {
+        is_well = run_batch(sampler, (struct batch){ .first = first + pick, .count = 1 },
+                            wants_to_watch(sampler), &sampled_work);
+        pick = (pick + stride) % rest;
+        taken++;
+    } while (is_well && sampler->coverage == COVERED_SAMPLE && taken < MIN(rest - 1, LARGEST_SAMPLE) &&
+             sampled_work / (double)taken * (double)(taken + 1) < sampler->sample_credit);
+
+    if (is_well)
+        scale_counters(sampler->machine, before, (double)rest / (double)taken);
+    sampler->sample_credit -= sampled_work;
+    *work += sampled_work * (double)rest / (double)taken;
+    free(before);
+    return is_well;
+}
+
+static bool run_blocks(struct sampler *sampler, struct precedent *precedent)
+{
+    const bool has_sampled = sampler->coverage != COVERED_WHOLE;
+    int64_t done = 0;
+    double work = 0;
+
+    if (!run_in_order(sampler, &done, &work))
+        return false;
+    sampler->whole_left -= work;
+    sampler->sample_credit -= has_sampled ? work : 0;
+    if (done < sampler->blocks && sampler->coverage != COVERED_TOO_LITTLE &&
+        !run_sample(sampler, done, &work))
+        return false;
+    free(precedent->counters);
+    *precedent = (struct precedent){
+        .counters = copy_counters(sampler->machine),
+        .blocks = (double)sampler->blocks,
+        .spread = { .mean = work / (double)sampler->blocks, .most = sampler->most_work },
+    };
+    return true;
+}
+
+static void follow_precedent(struct sampler *sampler, const struct precedent *precedent)
+{
+    size_t count;
+    struct site *sites = machine_sites(sampler->machine, &count);
+
+    for (size_t i = 0; i < count; i++)
+        counters_add(&sites[i].counters, &precedent->counters[i],
+                     (double)sampler->blocks / precedent->blocks);
+    sampler->coverage = COVERED_SAMPLE;
+}
+
+bool sampler_launch(struct sampler *sampler, const struct step *launch)
+{
+    struct precedent *precedent = &sampler->precedents[launch->kernel - sampler->task->module->kernels];
+
+    if (!machine_begin(sampler->machine, launch))
+        return false;
+    sampler->must_watch = !model_begin(sampler->model, launch);
+    sampler->blocks = extent_volume(launch->grid);
+    sampler->watched = 0;
+    sampler->most_work = 0;
+    sampler->sample_credit += SAMPLE_BUDGET / sampler->launch_count;
+    sampler->watch_credit += WATCH_BUDGET / sampler->launch_count;
+
+    const bool is_spent =
+        sampler->coverage == COVERED_WHOLE ? sampler->whole_left < 0 : sampler->sample_credit < 0;
+    if (is_spent && !sampler->must_watch)
+        follow_precedent(sampler, precedent);
+    else if (!run_blocks(sampler, precedent))
+        return false;
+    model_end(sampler->model, precedent->spread);
+    machine_end(sampler->machine);
+    return true;
+}
