@@ -23,7 +23,7 @@ lint-types:
 		--logpath $(abspath $(BUILD))/luals --metapath $(abspath $(BUILD))/luals/meta)
 
 lint-shell:
-	$(if $(SHELL_FILES),shellcheck $(SHELL_FILES))
+	$(if $(SHELL_FILES),shellcheck -x $(SHELL_FILES))
 
 lint-warnings:
 	$(MAKE) BUILD=$(BUILD)/strict CFLAGS='$(CFLAGS) -Werror' all

@@ -1,0 +1,10 @@
+# Too slow for `make test`, so only CI runs them.
+# make check-install   builds a clone, installs and packs it, and runs a lab from each as a user who is not root
+# make check-aarch64   cross-compiles and links for 64-bit Arm
+
+.PHONY: check-install check-aarch64
+check-install:
+	tests/portability/install.sh
+
+check-aarch64:
+	+tests/portability/aarch64.sh
