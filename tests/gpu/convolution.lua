@@ -1,7 +1,7 @@
 local harness = require("tests.support.harness")
 
 local function run(stage, filter)
-    return warplab.run({ family = "convolution", stage = stage, size = "301x203", set = { filter = filter } })
+    return (warplab.run({ family = "convolution", stage = stage, size = "301x203", set = { filter = filter } }))
 end
 
 harness.test("NPP and a device copy pass the same check as the stages", function()
