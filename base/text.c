@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <sha2.h>
 #include <stdarg.h>
@@ -47,13 +48,17 @@ int text_index(const char *text, const char *const *choices)
 
 bool text_number(const char *text, double *number)
 {
+    static const char TYPESET_MINUS[] = "\u2212"; /* As in numbers pasted from a paper or a web page. */
+    const bool is_negated =
+        text_starts_with(text, TYPESET_MINUS) && isdigit((unsigned char)text[strlen(TYPESET_MINUS)]);
+    text += is_negated ? strlen(TYPESET_MINUS) : 0;
     char *with_point = strchr(text, ',') ? text_format("%s", text) : NULL, *end;
 
     if (with_point) {
         with_point[strcspn(text, ",")] = '.';
         text = with_point;
     }
-    *number = strtod(text, &end);
+    *number = (is_negated ? -1 : 1) * strtod(text, &end);
     const bool is_number = end != text && *end == '\0' && isfinite(*number);
     free(with_point);
     return is_number;

@@ -69,14 +69,18 @@ static struct array *filter_from_table(const struct table *table, size_t *width,
 {
     const struct region region = find_weights(table);
     const size_t height = table->row_count - region.top;
-    struct array *weights = NULL;
+    const int line = table->rows[region.top].line;
 
+    if (!holds_a_number(table, region.top)) {
+        fail(err, "%s:%d: weights are numbers such as 0.25 with commas between them, not \"%.40s\"",
+             table->path, line, table_cell(table, region.top, (int)region.left));
+        return NULL;
+    }
+    /* The cells come first, since a stray one is what makes many a shape wrong. */
     *width = region.right - region.left;
-    if (!filter_check_shape(*width, height, err))
-        fail(err, "%s:%d: %s", table->path, table->rows[region.top].line, err->message);
-    else
-        weights = array_new(ELEMENT_F32, *width * height, err);
-    if (!weights || read_weights(table, region, weights->data, err))
+    struct array *weights = array_new(ELEMENT_F32, *width * height, err);
+    if (weights && read_weights(table, region, weights->data, err) &&
+        (filter_check_shape(*width, height, err) || fail(err, "%s:%d: %s", table->path, line, err->message)))
         return weights;
     array_release(weights);
     return NULL;

@@ -19,9 +19,10 @@ local THREE_BY_THREE = {
     identity = { 0, 0, 0, 0, 1, 0, 0, 0, 0 },
     laplacian = { 0, 1, 0, 1, -4, 1, 0, 1, 0 },
     sharpen = { 0, -1, 0, -1, 5, -1, 0, -1, 0 },
-    sobel = { -1, 0, 1, -2, 0, 2, -1, 0, 1 },
+    sobel_x = { -1, 0, 1, -2, 0, 2, -1, 0, 1 },
     sobel_y = { -1, -2, -1, 0, 0, 0, 1, 2, 1 },
 }
+THREE_BY_THREE.sobel = THREE_BY_THREE.sobel_x
 
 ---A weight from its place, where x and y run from -1/2 to 1/2 across the filter, and from a random number.
 ---@type table<string, fun(x: number, y: number, random: number): number>
@@ -56,7 +57,7 @@ end
 ---@param seed integer
 ---@return convolution.Image
 local function named_or_read(text, seed)
-    local name, size = text:lower():match("^([%a_]*):?(.*)$")
+    local name, size = text:lower():gsub("-", "_"):match("^([%a_]*):?(.*)$")
     if ANY_SIZE[name] and size:find("^[%dx]*$") then
         return sized(ANY_SIZE[name], size == "" and tostring(DEFAULT_SIDE) or size, seed)
     elseif THREE_BY_THREE[name] and (size == "" or size == "3" or size == "3x3") then
