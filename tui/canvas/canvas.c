@@ -120,6 +120,15 @@ void canvas_restyle(const struct canvas *canvas, int x, int y, int count, int ad
     }
 }
 
+void canvas_fade(const struct canvas *canvas)
+{
+    for (int i = 0; i < canvas->width * canvas->height; i++) {
+        struct cell *cell = cell_at(canvas, i % canvas->width, i / canvas->width);
+        if (cell)
+            cell->style = STYLE_FAINT, cell->key = 0;
+    }
+}
+
 /* Controls and broken bytes become question marks. */
 static wchar_t next_glyph(const char **text)
 {

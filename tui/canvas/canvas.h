@@ -67,6 +67,7 @@ struct canvas canvas_take_left(struct canvas *canvas, int width);
 
 void canvas_fill(const struct canvas *canvas, int x, int y, int count, int style, wchar_t glyph);
 void canvas_restyle(const struct canvas *canvas, int x, int y, int count, int added_style); /* And the key. */
+void canvas_fade(const struct canvas *canvas); /* It can then no longer be clicked. */
 
 int text_width(const char *text);
 

@@ -84,6 +84,12 @@ void panel_page(const struct canvas *box, struct scroll *scroll, page_drawer *dr
         canvas_right(box, box->width - 2, box->height - 1, STYLE_ACCENT, " ↓ more ");
 }
 
+void scroll_move(struct scroll *scroll, int key)
+{
+    if (key < PRESS_PICK)
+        scroll->top = position_after(key, scroll->top, ENDLESS, scroll->shown);
+}
+
 void scroll_reveal(struct scroll *scroll, int line, int height)
 {
     const int margin = MIN(2, height / 3);

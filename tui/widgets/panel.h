@@ -24,6 +24,7 @@ int page_height(const struct canvas *canvas, page_drawer *draw, const void *subj
 /* Draws the visible part inside a box, and shows on the box's right edge how much that is. */
 void panel_page(const struct canvas *box, struct scroll *scroll, page_drawer *draw, const void *subject);
 
+void scroll_move(struct scroll *scroll, int key);
 void scroll_reveal(struct scroll *scroll, int line, int height);
 
 /* Where a key of keys.h moves a position among `count`, with `page` of them in sight. */

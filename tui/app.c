@@ -1,0 +1,212 @@
+#include "tui/app.h"
+
+#include <poll.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "grading/course.h"
+
+/* Files are polled, since change notices do not cross NFS or WSL's Windows drives. */
+enum { LOOK_EVERY_MS = 100, LISTEN_AT_MOST_MS = 10, CONTROL = 0x1f };
+
+static void quit(struct app *app, int key) { (void)key, app->has_quit = true; }
+
+static void help(struct app *app, int key) { (void)key, app_open_dialog(app, &help_dialog); }
+
+static void stop(struct app *app, int key)
+{
+    (void)key;
+    for (int i = 0; i < JOB_COUNT; i++)
+        job_cancel(&app->jobs[i]);
+    app_tell(app, STYLE_WARNING, "Stopped. Press r to run again.");
+}
+
+static int tab_count(const struct app *app)
+{
+    int count = 0;
+
+    while (app->place->tabs[count])
+        count++;
+    return count;
+}
+
+static bool has_tabs(const struct app *app) { return tab_count(app) > 1; }
+
+static void next_tab(struct app *app, int key)
+{
+    app->tab = (app->tab + (key == PRESS_TAB ? 1 : tab_count(app) - 1)) % tab_count(app);
+}
+
+static const struct binding common_keys[] = {
+    { PRESS_TAB, PRESS_BACK_TAB, .help = "Next or previous tab; its number goes straight there", next_tab, has_tabs },
+    { 'x', .help = "Stop what is running", .run = stop, .applies = app_is_busy },
+    { 'q', .label = "quit", .help = "Quit; everything is saved already", .run = quit },
+    { '?', .label = "help", .help = "List the keys", .run = help },
+    { 0 },
+};
+
+void app_bindings(const struct app *app, const struct screen *dialog, const struct binding **list)
+{
+    const struct binding *const tables[] = { app->place->tabs[app->tab]->keys, app->place->keys, common_keys };
+
+    for (size_t i = 0; i < (dialog ? 1 : COUNT_OF(tables)); i++)
+        for (const struct binding *binding = dialog ? dialog->keys : tables[i]; binding->key; binding++)
+            if (!binding->applies || binding->applies(app))
+                *list++ = binding;
+    *list = NULL;
+}
+
+static int from_vi(int key)
+{
+    switch (key) {
+    case 'k': return PRESS_UP;
+    case 'j': return PRESS_DOWN;
+    case 'h': return PRESS_LEFT;
+    case 'l': return PRESS_RIGHT;
+    case 'g': return PRESS_HOME;
+    case 'G': return PRESS_END;
+    case 'b' & CONTROL:
+    case 'u' & CONTROL: return PRESS_PAGE_UP;
+    case 'f' & CONTROL:
+    case 'd' & CONTROL: return PRESS_PAGE_DOWN;
+    default: return key;
+    }
+}
+
+void app_press(struct app *app, int key)
+{
+    const struct binding *bindings[MOST_BINDINGS];
+
+    if (key == PRESS_REDRAW)
+        return;
+    app->notice.message[0] = '\0';
+    if (app->dialog && app->dialog->type && app->dialog->type(app, key))
+        return;
+    if (!app->dialog && key >= '1' && key < '1' + tab_count(app))
+        app->tab = key - '1';
+    key = from_vi(key);
+    app_bindings(app, app->dialog, bindings);
+    for (const struct binding **binding = bindings; *binding; binding++) {
+        const bool is_move = (key >= PRESS_UP && key <= PRESS_END) || key >= PRESS_PICK;
+        if (key == (*binding)->key || key == (*binding)->other_key || (is_move && (*binding)->key == ANY_MOVE)) {
+            (*binding)->run(app, key);
+            return;
+        }
+    }
+}
+
+bool app_wait(struct app *app, int descriptor)
+{
+    struct pollfd watched[JOB_COUNT + 1] = { [JOB_COUNT] = { descriptor, POLLIN } };
+    bool has_news = false;
+    struct error err;
+
+    /* A burst of rows is drawn once, but never at the cost of a key's wait. */
+    for (double until = 0; !watched[JOB_COUNT].revents && (!has_news || clock_ms() < until);) {
+        for (int i = 0; i < JOB_COUNT; i++)
+            watched[i] = (struct pollfd){ app->jobs[i].process.pid ? app->jobs[i].process.wire.in : -1, POLLIN, 0 };
+        if (poll(watched, COUNT_OF(watched), has_news ? 0 : LOOK_EVERY_MS) <= 0)
+            break;
+        until = has_news ? until : clock_ms() + LISTEN_AT_MOST_MS;
+        has_news = true;
+        /* One at a time, because what one job's news does may end another. */
+        int ready = 0;
+        while (ready < JOB_COUNT && !watched[ready].revents)
+            ready++;
+        if (ready < JOB_COUNT && !job_listen(&app->jobs[ready], app, &err))
+            app_tell(app, STYLE_BAD, "%s", err.message);
+    }
+    return (app->place == &lab_place && lab_watch(app)) || has_news || app_is_busy(app);
+}
+
+bool app_is_busy(const struct app *app)
+{
+    for (int i = 0; i < JOB_COUNT; i++)
+        if (job_task(&app->jobs[i]))
+            return true;
+    return false;
+}
+
+void app_ask(struct app *app, int job, const struct task *task, json_t *request)
+{
+    struct error err;
+
+    if (!job_ask(&app->jobs[job], app->options, task, request, &err))
+        app_tell(app, STYLE_BAD, "%s", err.message);
+}
+
+void app_tell(struct app *app, int style, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(app->notice.message, sizeof app->notice.message, format, arguments);
+    va_end(arguments);
+    app->notice_style = style;
+}
+
+void app_go(struct app *app, const struct place *place, struct results *results)
+{
+    job_cancel(&app->jobs[JOB_MARKING]);
+    job_cancel(&app->jobs[JOB_SWEEPING]);
+    app->place = place;
+    app->results = results;
+    app->tab = 0;
+}
+
+void app_show(struct app *app, const struct screen *tab)
+{
+    for (int i = 0; app->place->tabs[i]; i++)
+        if (app->place->tabs[i] == tab)
+            app->tab = i;
+}
+
+void app_open_dialog(struct app *app, const struct screen *dialog)
+{
+    app->dialog = dialog;
+    app->dialog_page = (struct scroll){ 0 };
+}
+
+const json_t *app_row(const struct app *app) { return results_row(app->results, app->results->chosen); }
+
+bool has_runs(const struct app *app) { return results_count(app->results) > 0; }
+
+void choose_run(struct app *app, int key)
+{
+    const int count = results_count(app->results);
+
+    results_choose(app->results, (app->results->chosen + (key == ']' ? 1 : count - 1)) % count);
+}
+
+struct app *app_open(const json_t *options, struct error *err)
+{
+    struct app *app = allocate(1, sizeof *app);
+
+    app->options = json_deep_copy(options);
+    app->session = course_open(options, NULL, NULL, err);
+    app->course.listing = app->session ? course_call(app->session, "labs", NULL, err) : NULL;
+    if (!app->course.listing) {
+        app_close(app);
+        return NULL;
+    }
+    course_resume(app);
+    return app;
+}
+
+void app_close(struct app *app)
+{
+    for (int i = 0; i < JOB_COUNT; i++)
+        job_close(&app->jobs[i]);
+    session_close(app->session);
+    json_decref(app->options);
+    json_decref(app->course.listing);
+    json_decref(app->lab.view);
+    json_decref(app->lab.arriving);
+    free(app->lab.stamp);
+    free(app->lab.swept);
+    results_clear(&app->lab.results);
+    json_decref(app->bench.setup);
+    results_clear(&app->bench.results);
+    free(app);
+}

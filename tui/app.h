@@ -1,0 +1,110 @@
+/* app.h - all that the interface remembers, and what it does with a key, a job's news or a moment's pause.
+ * It draws on any canvas, so it needs no terminal except to lend one to the editor. */
+#ifndef WARPLAB_APP_H
+#define WARPLAB_APP_H
+#include "scripts/session.h"
+#include "tui/job.h"
+#include "tui/screens/results.h"
+#include "tui/screens/screen.h"
+
+/* Marking has a child of its own, so that it never waits for a sweep or for a GPU to start. */
+enum { JOB_MARKING, JOB_SWEEPING, JOB_SAVING, JOB_COUNT };
+
+struct entry {
+    char text[5000];
+};
+
+struct app {
+    struct session *session; /* For the course's quick calls. */
+    json_t *options;
+    struct job jobs[JOB_COUNT];
+    bool has_quit;
+
+    const struct place *place;
+    int tab;
+    const struct screen *dialog; /* Over the tab, or NULL. */
+    struct scroll dialog_page;
+    struct error notice; /* Shown until the next key. */
+    int notice_style;
+    struct results *results; /* The lab's or the bench's. */
+
+    struct {
+        json_t *listing; /* As course_call() gives "labs". */
+        int lab, step;
+        bool is_on_steps;
+        struct scroll page;
+    } course;
+
+    struct {
+        json_t *view;     /* As course_call() gives it. */
+        json_t *arriving; /* The rows of the marking under way. */
+        char *stamp;      /* Of the files, when they were last looked at. */
+        char *swept;      /* Of the code that the sweeps ran, or NULL. */
+        bool holds_sweeps; /* They would give away what the student is to predict. */
+        int question, choice;
+        struct scroll handout;
+        struct results results;
+    } lab;
+
+    struct {
+        json_t *setup; /* As scripts/api/bench.lua gives it. */
+        int menu, item;
+        struct results results;
+    } bench;
+
+    struct {
+        const char *title, *text;
+        void (*accept)(struct app *app, const char *typed);
+    } prompt;
+    struct entry entry; /* What is being typed. */
+};
+
+/* `options` are those of course_open(). It opens where the student left off. */
+struct app *app_open(const json_t *options, struct error *err);
+void app_close(struct app *app);
+
+void app_press(struct app *app, int key);
+
+/* Waits for `descriptor` or a job, but no longer than the time between looks at the student's files.
+ * Serves the jobs. Gives whether there is something new to draw. */
+bool app_wait(struct app *app, int descriptor);
+
+bool app_is_busy(const struct app *app);
+void app_ask(struct app *app, int job, const struct task *task, json_t *request);
+void app_tell(struct app *app, int style, const char *format, ...) FORMATTED(3);
+void app_go(struct app *app, const struct place *place, struct results *results);
+void app_show(struct app *app, const struct screen *tab);
+void app_open_dialog(struct app *app, const struct screen *dialog);
+const json_t *app_row(const struct app *app); /* The chosen one, or NULL. */
+
+/* Shared by the screens. */
+void course_resume(struct app *app);
+void course_enter(struct app *app, int key);
+const json_t *course_lab(const struct app *app); /* The one under the cursor, which is the one that is open. */
+void bench_enter(struct app *app, int key);
+void lab_enter(struct app *app); /* At the step under the cursor. */
+bool lab_watch(struct app *app);                                     /* Marks again if a file has changed. */
+bool lab_call(struct app *app, const char *function, json_t *extra); /* One that gives the view. */
+bool lab_hides(const struct app *app, const json_t *row);            /* Its source may be the answer. */
+const json_t *lab_open_question(const struct app *app, bool only_predictions); /* The first unanswered. */
+void lab_edit(struct app *app, int key);
+void questions_open(struct app *app, int key);
+void hints_open(struct app *app, int key);
+json_t *plots_requests(const struct app *app); /* As board_requests() gives them. */
+void choose_run(struct app *app, int key);
+bool has_runs(const struct app *app);
+
+void prompt_open(struct app *app, const char *title, const char *text, void (*accept)(struct app *, const char *));
+bool entry_type(struct entry *entry, int key); /* False for a key that is not for typing. */
+void entry_draw(struct canvas *page, const struct entry *entry);
+
+bool has_exports(const struct app *app);
+void export_csv(struct app *app, int key);
+void export_report(struct app *app, int key);
+void export_program(struct app *app, int key);
+#define EXPORT_KEYS                                                                                          \
+    { 'c', .label = "CSV", .help = "Export the marks and the runs as CSV", .run = export_csv, .applies = has_exports },                                     \
+    { 'w', .help = "Export a web page with the plots", .run = export_report, .applies = has_exports },                               \
+    { 'u', .help = "Export the chosen run as a .cu program for nvcc", .run = export_program, .applies = has_runs }
+#define RUN_KEYS { '[', ']', "run", "Choose another run", choose_run, has_runs }
+#endif

@@ -1,0 +1,78 @@
+#include <unistd.h>
+
+#include "base/kit.h"
+#include "base/text.h"
+#include "tui/app.h"
+#include "tui/batch.h"
+#include "tui/canvas/terminal.h"
+
+static const struct option options[] = {
+    { .name = "work", .value = "FOLDER", .help = "Where your work is kept (~/warplab-work)" },
+    { .name = "student", .value = "NAME", .help = "Your name in the results CSV (your login name)" },
+    { .name = "backend", .value = "auto|gpu|sim", .help = "Where sweeps run; marking always uses the simulator" },
+    { .name = "ascii", .help = "Draw with ASCII only, for a font that lacks the other glyphs" },
+    { 0 },
+};
+
+static enum exit_status demonstrate(const json_t *call)
+{
+    json_t *script = json_pack("{s[o]}", "words", json_sprintf("%s/scripts/demonstration.lua", kit_folder()));
+    struct batch batch;
+    struct error err;
+    const bool went_well = batch_open(&batch, call, &err) && batch_call(&batch, "run_script", script, NULL, &err);
+
+    json_decref(script);
+    return batch_close(&batch, went_well, &err);
+}
+
+static void converse(struct app *app, struct grid *grid)
+{
+    /* When the connection drops, the input stops being a terminal, whether or not SIGHUP arrives. */
+    for (bool has_news = true; !app->has_quit && isatty(STDIN_FILENO);) {
+        const int key = terminal_key(grid);
+        if (key != PRESS_NONE)
+            app_press(app, key);
+        if (key != PRESS_NONE || has_news) {
+            struct canvas canvas = terminal_canvas(grid);
+            frame_draw(app, &canvas);
+            terminal_show(grid);
+        }
+        has_news = key == PRESS_NONE && app_wait(app, STDIN_FILENO);
+    }
+}
+
+static enum exit_status run(json_t *call)
+{
+    static const char *const backends[] = { "", "auto", "gpu", "sim", NULL };
+    const char *terminal = getenv("TERM");
+    struct grid grid;
+    struct error err;
+
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || (terminal && text_equal(terminal, "dumb")))
+        return demonstrate(call);
+    if (text_index(get_text(call, "backend"), backends) < 0) {
+        fail(&err, "--backend is auto, gpu or sim, not \"%s\"", get_text(call, "backend"));
+        return refuse(&err);
+    }
+    json_t *choices = json_pack("{ss ss ss sb}", "work", get_text(call, "work"), "student", get_text(call, "student"),
+                                "backend", get_text(call, "backend"), "explain", true);
+    struct app *app = app_open(choices, &err);
+    json_decref(choices);
+    const bool has_opened = app && terminal_open(&grid, stdout, stdin, &err);
+    if (has_opened) {
+        grid.is_ascii |= get_flag(call, "ascii");
+        converse(app, &grid);
+        terminal_close(&grid);
+    }
+    if (app)
+        app_close(app);
+    return has_opened ? EXIT_WELL : refuse(&err);
+}
+
+const struct command course_command = {
+    .name = "course",
+    .words = "[OPTION]...",
+    .help = "Open the course and the free bench; the default",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,74 @@
+/* Opening the student's own editor at the line that needs them. */
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "tui/app.h"
+#include "tui/canvas/terminal.h"
+
+enum { EXIT_NOT_FOUND = 127 };
+
+static const char *chosen_editor(void)
+{
+    const char *visual = getenv("VISUAL"), *editor = getenv("EDITOR");
+
+    return visual && visual[0] ? visual : editor && editor[0] ? editor : "\"$(command -v nano || echo vi)\"";
+}
+
+/* $1 is the file and $2 the line. */
+static const char *place_arguments(const char *editor)
+{
+    static const char *const with_goto[] = { "code", "codium", "code-insiders", "cursor", NULL };
+    static const char *const with_colon[] = { "subl", "zed", "hx", "helix", NULL };
+    char *program = text_format("%.*s", (int)strcspn(editor, " "), editor);
+    const char *form = text_index(path_name(program), with_goto) >= 0    ? "--goto \"$1:$2\""
+                       : text_index(path_name(program), with_colon) >= 0 ? "\"$1:$2\""
+                                                                         : "+\"$2\" \"$1\"";
+    free(program);
+    return form;
+}
+
+static int first_todo(const char *path)
+{
+    char *text = file_read_text(path, SOURCE_FILE_LIMIT, &(struct error){ 0 });
+    const char *todo = text ? strstr(text, "TODO") : NULL;
+    int line = 1;
+
+    for (const char *at = text; todo && at < todo; at++)
+        line += *at == '\n';
+    free(text);
+    return line;
+}
+
+/* The line under the source view's cursor, or else the first fault in one of the student's files. */
+static int find_place(const struct app *app, const char **path)
+{
+    const json_t *files = json_object_get(app->lab.view, "files"), *criterion, *file;
+    const struct source *source = &app->results->source;
+    size_t i, j;
+
+    if (app->place->tabs[app->tab] == &source_screen && source->path && text_equal(source->path, *path))
+        return source->line + 1;
+    json_array_foreach (json_object_get(json_object_get(app->lab.view, "mark"), "criteria"), i, criterion) {
+        json_array_foreach (files, j, file) {
+            if (json_equal(file, json_object_get(criterion, "file"))) {
+                *path = json_string_value(file);
+                return (int)MAX(get_integer(criterion, "line"), 1);
+            }
+        }
+    }
+    return first_todo(*path);
+}
+
+void lab_edit(struct app *app, int key)
+{
+    const char *path = json_string_value(json_array_get(json_object_get(app->lab.view, "files"), key == 's'));
+    char *line = text_format("%d", key == 's' ? 1 : find_place(app, &path));
+    /* $EDITOR is a command line, so a shell reads it. The file's name is an argument, which it does not. */
+    char *script = text_format("%s %s", chosen_editor(), place_arguments(chosen_editor()));
+
+    if (terminal_lend((const char *[]){ "sh", "-c", script, "sh", path, line, NULL }) == EXIT_NOT_FOUND)
+        app_tell(app, STYLE_BAD, "The editor did not start. Set $EDITOR, or open %s in any editor and save it.", path);
+    free(script);
+    free(line);
+}

@@ -1,0 +1,98 @@
+/* What a lab and the bench write out. It goes in the work folder, and never over a student's own file. */
+#include "base/csv_writer.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "grading/measurements.h"
+#include "tui/app.h"
+#include "tui/report.h"
+
+/* A step's export replaces its last. The bench's runs differ each time, so each has a name of its own. */
+static char *export_path(struct app *app, const char *ending)
+{
+    const bool is_lab = app->place == &lab_place;
+    char *folder = is_lab ? text_format("%s/exports", get_text(course_lab(app), "folder"))
+                          : text_format("%s/exports", get_text(app->course.listing, "work"));
+    char *path = is_lab ? text_format("%s/%s%s", folder, get_text(app->lab.view, "step"), ending) : NULL;
+
+    for (int number = 1; !is_lab && (!path || file_exists(path)); number++) {
+        free(path);
+        path = text_format("%s/%s-%d%s", folder, get_text(results_row(app->results, 0), "family"), number, ending);
+    }
+    folder_create(folder, &(struct error){ 0 }); /* If it cannot be made, writing says why. */
+    free(folder);
+    return path;
+}
+
+bool has_exports(const struct app *app) { return app->place == &lab_place || has_runs(app); }
+
+static void finish_results(struct app *app, const json_t *results)
+{
+    const struct error earlier = app->notice;
+
+    app_tell(app, STYLE_GOOD, "Wrote your marks, %g of %g, to %s\n%s", get_number(results, "points"),
+             get_number(results, "max_points"), get_text(results, "path"), earlier.message);
+}
+
+void export_csv(struct app *app, int key)
+{
+    static const struct task task = { "exporting", .finish = finish_results };
+    struct error err;
+
+    (void)key;
+    if (app->place == &lab_place)
+        app_ask(app, JOB_SAVING, &task, json_pack("{ss}", "results", get_text(course_lab(app), "name")));
+    if (!has_runs(app))
+        return;
+    json_t *rows = results_rows(app->results);
+    char *path = export_path(app, ".csv");
+    if (csv_save(path, measurement_columns, rows, &err))
+        app_tell(app, STYLE_GOOD, "Wrote %zu runs to %s", json_array_size(rows), path);
+    else
+        app_tell(app, STYLE_BAD, "%s", err.message);
+    free(path);
+    json_decref(rows);
+}
+
+void export_report(struct app *app, int key)
+{
+    const json_t *view = app->place == &lab_place ? app->lab.view : NULL;
+    json_t *title = view ? json_sprintf("%s: %s", get_text(view, "lab_title"), get_text(view, "title"))
+                         : json_sprintf("Free bench: %s", get_text(results_row(app->results, 0), "family"));
+    json_t *report = json_pack("{so so so sO* sO*}", "title", title, "rows", results_rows(app->results), "plots",
+                               plots_requests(app), "mark", json_object_get(view, "mark"), "text", app->results->text);
+    char *path = export_path(app, ".html");
+    struct error err;
+
+    (void)key;
+    if (report_save(path, report, &err))
+        app_tell(app, STYLE_GOOD, "Wrote %s", path);
+    else
+        app_tell(app, STYLE_BAD, "%s", err.message);
+    free(path);
+    json_decref(report);
+}
+
+static void finish_program(struct app *app, const json_t *paths)
+{
+    app_tell(app, STYLE_GOOD, "Wrote %s; its first lines say how to build it.", json_string_value(json_array_get(paths, 0)));
+}
+
+void export_program(struct app *app, int key)
+{
+    static const struct task task = { "exporting", .finish = finish_program };
+    const json_t *row = app_row(app);
+    int job = 0;
+
+    (void)key;
+    while (job < JOB_COUNT && app->jobs[job].process.pid != get_integer(row, "job"))
+        job++;
+    if (lab_hides(app, row)) {
+        app_tell(app, STYLE_WARNING, "This run's source may be the answer, so it can be exported when the step is done.");
+    } else if (job == JOB_COUNT || !json_object_get(row, "run")) {
+        app_tell(app, STYLE_WARNING, "The sweep of this run was stopped. Run it again to export it.");
+    } else {
+        char *path = export_path(app, ".cu");
+        app_ask(app, job, &task, json_pack("{sO so}", "export", json_object_get(row, "run"), "path", json_text(path)));
+        free(path);
+    }
+}

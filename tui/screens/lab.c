@@ -1,0 +1,267 @@
+/* A lab's flow: open a step, notice a save, mark, then sweep. */
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "grading/course.h"
+#include "tui/app.h"
+
+static const json_t *steps_of(const struct app *app) { return json_object_get(course_lab(app), "steps"); }
+
+static const char *file_at(const struct app *app, size_t index)
+{
+    return json_string_value(json_array_get(json_object_get(app->lab.view, "files"), index));
+}
+
+static bool is_done(const struct app *app) { return get_flag(json_object_get(app->lab.view, "mark"), "done"); }
+
+static json_t *step_request(const struct app *app)
+{
+    return json_pack("{ss ss}", "lab", get_text(course_lab(app), "name"), "step",
+                     get_text(json_array_get(steps_of(app), app->course.step), "name"));
+}
+
+static json_t *job_request(const struct app *app, const char *function)
+{
+    return json_pack("{ss ss so}", "module", "grading.course", "function", function, "argument", step_request(app));
+}
+
+static void add_version(json_t *versions, const char *name, const char *text)
+{
+    if (text && text[0])
+        json_array_append_new(versions, json_pack("{ss so}", "name", name, "text", json_text(text)));
+}
+
+static void list_versions(struct app *app)
+{
+    struct results *results = &app->lab.results;
+    char *yours = file_read_text(file_at(app, 0), SOURCE_FILE_LIMIT, &(struct error){ 0 });
+
+    json_decref(results->versions);
+    results->versions = json_array();
+    add_version(results->versions, "the starter", get_text(app->lab.view, "starter"));
+    add_version(results->versions, "yours", yours);
+    add_version(results->versions, "the reference", get_text(app->lab.view, "solution"));
+    results->older = 0, results->newer = 1;
+    free(yours);
+}
+
+bool lab_call(struct app *app, const char *function, json_t *extra)
+{
+    json_t *request = step_request(app);
+    struct error err;
+
+    json_object_update_new(request, extra);
+    json_t *view = course_call(app->session, function, request, &err);
+    if (!view) {
+        app_tell(app, STYLE_BAD, "%s", err.message);
+        return false;
+    }
+    json_decref(app->lab.view);
+    app->lab.view = view;
+    list_versions(app);
+    return true;
+}
+
+const json_t *lab_open_question(const struct app *app, bool only_predictions)
+{
+    const json_t *question;
+    size_t i;
+
+    json_array_foreach (json_object_get(app->lab.view, "questions"), i, question)
+        if (!json_object_get(question, "answer") && (!only_predictions || get_flag(question, "prediction")))
+            return question;
+    return NULL;
+}
+
+bool lab_hides(const struct app *app, const json_t *row)
+{
+    return app->place == &lab_place && !is_done(app) && text_ends_with(file_at(app, 0), ".cu") &&
+           !text_equal(get_text(row_costliest_line(row), "file"), file_at(app, 0)) &&
+           !text_equal(get_text(row, "file"), file_at(app, 0)) && !text_equal(get_text(row, "stage"), "yours");
+}
+
+/* Changes whenever one of the files does. The last holds the answers, and the others the code. */
+static char *stamp_of(const struct app *app, bool with_answers)
+{
+    char *stamp = text_format("%s", "");
+
+    for (size_t i = 0; file_at(app, i + !with_answers); i++) {
+        struct stat status = { 0 };
+        stat(file_at(app, i), &status);
+        char *longer = text_format("%s %ju %jd %jd.%ld", stamp, (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                                   (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+        free(stamp);
+        stamp = longer;
+    }
+    return stamp;
+}
+
+static void hear_sweep(struct app *app, json_t *event) { results_hear(&app->lab.results, event); }
+
+static void sweep(struct app *app)
+{
+    static const struct task task = { "running", .hear = hear_sweep };
+
+    app->lab.holds_sweeps &= lab_open_question(app, true) != NULL;
+    if (app->lab.holds_sweeps || app->lab.swept)
+        return;
+    app->lab.swept = stamp_of(app, false);
+    results_clear_sweeps(&app->lab.results);
+    app_ask(app, JOB_SWEEPING, &task, job_request(app, "explore"));
+}
+
+/* The first of the student's runs that failed, or else the largest. */
+static int most_telling(const json_t *rows)
+{
+    const json_t *row;
+    size_t i, largest = 0;
+
+    json_array_foreach (rows, i, row) {
+        if (!text_equal(get_text(row, "stage"), "yours"))
+            continue;
+        if (row_has_failed(row))
+            return (int)i;
+        if (get_number(row, "warp_instructions") >= get_number(json_array_get(rows, largest), "warp_instructions"))
+            largest = i;
+    }
+    return (int)largest;
+}
+
+static void hear_marking(struct app *app, json_t *event) { json_array_append(app->lab.arriving, json_object_get(event, "row")); }
+
+static bool has_next_step(const struct app *app) { return json_array_get(steps_of(app), app->course.step + 1); }
+
+static void finish_marking(struct app *app, const json_t *mark)
+{
+    struct results *results = &app->lab.results;
+    const bool was_done = is_done(app);
+
+    json_decref(results->marked);
+    results->marked = app->lab.arriving;
+    app->lab.arriving = NULL;
+    results_choose(results, most_telling(results->marked));
+    if (lab_call(app, "view", NULL) && get_flag(mark, "done") && !was_done)
+        app_tell(app, STYLE_GOOD, has_next_step(app) ? "✓ This step is done. Press n for the next."
+                                                     : "✓ That was the last step. Press c for your results CSV.");
+    if (!text_equal(get_text(app_row(app), "status"), "compile_error"))
+        sweep(app);
+}
+
+static void forget_sweeps(struct app *app)
+{
+    job_cancel(&app->jobs[JOB_SWEEPING]);
+    free(app->lab.swept);
+    app->lab.swept = NULL;
+    results_clear_sweeps(&app->lab.results);
+}
+
+static void mark(struct app *app)
+{
+    static const struct task task = { "marking", hear_marking, finish_marking };
+
+    free(app->lab.stamp);
+    app->lab.stamp = stamp_of(app, true);
+    job_cancel(&app->jobs[JOB_MARKING]);
+    json_decref(app->lab.arriving);
+    app->lab.arriving = json_array();
+    app_ask(app, JOB_MARKING, &task, job_request(app, "mark"));
+}
+
+static void run_again(struct app *app, int key)
+{
+    (void)key;
+    app->lab.holds_sweeps = false;
+    forget_sweeps(app);
+    mark(app);
+}
+
+bool lab_watch(struct app *app)
+{
+    char *stamp = stamp_of(app, true), *code = stamp_of(app, false);
+    const bool has_changed = !text_equal(stamp, app->lab.stamp);
+
+    /* A new answer needs a new mark, but no new sweep. */
+    if (has_changed && !text_starts_with(app->lab.stamp, code))
+        run_again(app, 0);
+    else if (has_changed)
+        mark(app);
+    free(stamp);
+    free(code);
+    return has_changed;
+}
+
+void lab_enter(struct app *app)
+{
+    app_go(app, &course_place, NULL);
+    forget_sweeps(app);
+    results_clear(&app->lab.results);
+    if (!lab_call(app, "open", NULL))
+        return;
+    app_go(app, &lab_place, &app->lab.results);
+    app->lab.handout.top = 0;
+    app->lab.holds_sweeps = true;
+    mark(app);
+}
+
+static void change_step(struct app *app, int key)
+{
+    if (key == 'n' && !has_next_step(app)) {
+        course_enter(app, key);
+    } else if (key == 'n' || app->course.step > 0) {
+        app->course.step += key == 'n' ? 1 : -1;
+        lab_enter(app);
+    }
+}
+
+static void reset_if_sure(struct app *app, const char *typed)
+{
+    if ((typed[0] != 'y' && typed[0] != 'Y') || !lab_call(app, "reset", NULL))
+        return;
+    const char *copy = json_string_value(json_array_get(json_object_get(app->lab.view, "kept"), 0));
+    app_tell(app, STYLE_GOOD, "This is the starter again.%s%s", copy ? " Your version is kept as " : "", copy ? copy : "");
+}
+
+static void reset(struct app *app, int key)
+{
+    (void)key;
+    prompt_open(app, "Start again", "Put this step's starter back? A copy of your work is kept. Type y to go on.", reset_if_sure);
+}
+
+static void draw_title(const struct app *app, const struct canvas *line)
+{
+    const json_t *mark = json_object_get(app->lab.view, "mark");
+    struct canvas left = *line;
+
+    if (mark)
+        left = canvas_part(line, 0, 0, canvas_right(line, line->width - 1, 0, STYLE_BOLD | (is_done(app) ? STYLE_GOOD : STYLE_PLAIN),
+                           " %s%g/%g points", is_done(app) ? "✓ " : "", get_number(mark, "points"), get_number(mark, "max_points")), 1);
+    int x = canvas_text(&left, 1, 0, STYLE_TITLE, "warplab");
+    x = canvas_text(&left, x, 0, STYLE_FAINT, " › %s › %d/%zu ", get_text(app->lab.view, "lab_title"), app->course.step + 1,
+                    json_array_size(steps_of(app)));
+    canvas_text(&left, x, 0, STYLE_BOLD, "%s", get_text(app->lab.view, "title"));
+}
+
+static bool has_questions(const struct app *app) { return json_array_size(json_object_get(app->lab.view, "questions")) > 0; }
+
+static bool has_hints(const struct app *app) { return get_integer(app->lab.view, "hint_count") > 0; }
+
+static bool has_two_files(const struct app *app) { return file_at(app, 2); }
+
+const struct place lab_place = {
+    .draw_title = draw_title,
+    .tabs = (const struct screen *const[]){ &step_screen, &result_screen, &plots_screen, &source_screen, &diff_screen, &runs_screen, NULL },
+    .keys = (const struct binding[]){
+        { 'e', .label = "edit", .help = "Open $EDITOR at the fault; a save in any editor marks the step", .run = lab_edit },
+        { 's', 0, "settings", "Edit the step's settings file", lab_edit, has_two_files },
+        { 'a', 0, "answer", "Answer the questions", questions_open, has_questions },
+        { 'H', 0, "hint", "Open a hint", hints_open, has_hints },
+        { 'n', .label = "next", .help = "Go to the next step", .run = change_step },
+        { 'p', .help = "Go to the previous step", .run = change_step },
+        { 'r', .help = "Mark and run again", .run = run_again },
+        { 'R', .help = "Start the step again, keeping a copy of your work", .run = reset },
+        EXPORT_KEYS,
+        { PRESS_ESCAPE, .label = "labs", .help = "Go back to the list of labs", .run = course_enter },
+        { 0 },
+    },
+};

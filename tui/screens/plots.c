@@ -1,0 +1,117 @@
+/* The plots: one at a time in a small window, and several in a large one. */
+#include "tui/app.h"
+#include "tui/widgets/chart.h"
+
+enum { LEAST_WIDTH = 70, LEAST_HEIGHT = 17, MARKS_PER_PLOT = 1 << 20, MOST_ATTEMPTS = 15 };
+
+static json_t *attempts_request(const json_t *attempts)
+{
+    const size_t count = json_array_size(attempts);
+    const char *measure = get_text(json_array_get(attempts, count - 1), "measure");
+    json_t *rows = json_array();
+
+    for (size_t i = count - MIN(count, MOST_ATTEMPTS); i < count; i++) {
+        const json_t *attempt = json_array_get(attempts, i);
+        json_t *row = json_copy((json_t *)attempt);
+        json_object_set_new(row, "attempt", json_sprintf("attempt %d", (int)get_integer(attempt, "number")));
+        if (measure[0]) {
+            json_object_set(row, measure, json_object_get(attempt, "value"));
+            json_object_del(row, "time_source"); /* A count is exact. */
+        }
+        json_array_append_new(rows, row);
+    }
+    return json_pack("{ss ss ss so}", "title", "Your attempts", "x", "attempt", "y", measure[0] ? measure : "kernel_ms", "rows", rows);
+}
+
+json_t *plots_requests(const struct app *app)
+{
+    json_t *requests = board_requests(&app->results->board);
+    const json_t *attempts = json_object_get(app->lab.view, "attempts");
+
+    if (app->place == &lab_place && json_array_size(attempts) > 0 && !app->lab.holds_sweeps)
+        json_array_append_new(requests, attempts_request(attempts));
+    return requests;
+}
+
+static void draw_nothing(const struct app *app, const struct canvas *canvas)
+{
+    struct canvas inside = panel_box(canvas, STYLE_BOLD, "Plots");
+
+    if (app->place == &lab_place && app->lab.holds_sweeps && lab_open_question(app, true))
+        canvas_line(&inside, STYLE_WARNING, "The plots would give the prediction away. Press a to make it, or r to run without.");
+    else
+        canvas_line(&inside, STYLE_FAINT, "Nothing has run yet.");
+}
+
+static void draw(struct app *app, struct canvas *canvas)
+{
+    json_t *requests = plots_requests(app);
+    const int count = (int)json_array_size(requests), focus = MAX(MIN(app->results->plot, count - 1), 0);
+    const int across = MAX(MIN(canvas->width / LEAST_WIDTH, count), 1);
+    const int down = MAX(MIN(canvas->height / LEAST_HEIGHT, DIVIDE_UP(count, across)), 1);
+    const int first = focus - focus % (across * down);
+    struct canvas strip = *canvas;
+
+    if (count == 0)
+        draw_nothing(app, canvas);
+    for (int i = 0; i < MIN(across * down, count - first); i++) {
+        struct plot *plot = board_plot(json_array_get(requests, first + i));
+        if (i % across == 0)
+            strip = canvas_take_top(canvas, canvas->height / (down - i / across));
+        struct canvas box = canvas_take_left(&strip, strip.width / MIN(across - i % across, count - first - i));
+        box.key = PRESS_PICK + i * MARKS_PER_PLOT + first * MARKS_PER_PLOT;
+        chart_draw(&box, plot, first + i == focus ? app->results->cursor : NO_CURSOR);
+        box.key = ']';
+        if (first + i == focus)
+            canvas_right(&box, box.width - 2, box.height - 1, STYLE_ACCENT, " plot %d of %d ", focus + 1, count);
+        plot_free(plot);
+    }
+    json_decref(requests);
+}
+
+static void change_plot(struct app *app, int key)
+{
+    json_t *requests = plots_requests(app);
+    const int count = (int)MAX(json_array_size(requests), 1);
+
+    app->results->plot = (MIN(app->results->plot, count - 1) + (key == '[' ? count - 1 : 1)) % count;
+    app->results->cursor = 0;
+    json_decref(requests);
+}
+
+/* Moves the cursor, and chooses the run that it is on. */
+static void move(struct app *app, int key)
+{
+    struct results *results = app->results;
+    json_t *requests = plots_requests(app);
+
+    if (key >= PRESS_PICK)
+        results->plot = (key - PRESS_PICK) / MARKS_PER_PLOT, results->cursor = (key - PRESS_PICK) % MARKS_PER_PLOT;
+    struct plot *plot = board_plot(json_array_get(requests, MIN((size_t)results->plot, json_array_size(requests) - 1)));
+    if (key >= PRESS_UP && key <= PRESS_RIGHT)
+        results->cursor = chart_cursor_after(plot, results->cursor, key);
+    else
+        results->cursor = position_after(key < PRESS_PICK ? key : PRESS_NONE, results->cursor, (int)plot->mark_count, LEAST_HEIGHT);
+    for (int i = 0; i < results_count(results) && plot->mark_count > 0; i++)
+        if (results_row(results, i) == plot->marks[results->cursor].row)
+            results_choose(results, i);
+    plot_free(plot);
+    json_decref(requests);
+}
+
+static void open_run(struct app *app, int key)
+{
+    move(app, key);
+    app_show(app, &result_screen);
+}
+
+const struct screen plots_screen = {
+    .name = "Plots",
+    .draw = draw,
+    .keys = (const struct binding[]){
+        { ANY_MOVE, .label = "cursor", .help = "Move the cursor, which reads off values", .run = move },
+        { '[', ']', "plot", "Go to another plot", change_plot, NULL },
+        { PRESS_ENTER, .help = "Show the run under the cursor", .run = open_run, .applies = has_runs },
+        { 0 },
+    },
+};

@@ -1,0 +1,204 @@
+/* A step's two dialogs: its questions and its hints. */
+#include "base/text.h"
+#include "tui/app.h"
+#include "tui/widgets/marks.h"
+
+static const json_t *questions_of(const struct app *app) { return json_object_get(app->lab.view, "questions"); }
+
+static const json_t *question_of(const struct app *app) { return json_array_get(questions_of(app), app->lab.question); }
+
+static int choice_count(const struct app *app) { return (int)json_array_size(json_object_get(question_of(app), "choices")); }
+
+static void show_question(struct app *app, int index)
+{
+    app->lab.question = index;
+    const json_t *answer = json_object_get(question_of(app), "answer");
+    const char *text = get_text(question_of(app), "answer");
+
+    app_open_dialog(app, &question_dialog);
+    app->lab.choice = choice_count(app) && text[0] ? text[0] - 'a' : 0;
+    if (json_is_number(answer))
+        snprintf(app->entry.text, sizeof app->entry.text, "%.10g", json_number_value(answer));
+    else
+        snprintf(app->entry.text, sizeof app->entry.text, "%s", text);
+}
+
+/* How the question's present answer was judged, or NULL if it has not been. */
+static const json_t *verdict_on(const struct app *app, const json_t *question)
+{
+    const json_t *criterion;
+    size_t i;
+
+    if (!json_object_get(question, "answer") || get_flag(app->lab.view, "stale"))
+        return NULL;
+    json_array_foreach (json_object_get(json_object_get(app->lab.view, "mark"), "criteria"), i, criterion)
+        if (get_flag(criterion, "question") && text_equal(get_text(criterion, "name"), get_text(question, "name")))
+            return criterion;
+    return NULL;
+}
+
+void questions_open(struct app *app, int key)
+{
+    int first = 0;
+
+    (void)key;
+    for (int i = (int)json_array_size(questions_of(app)); i-- > 0;) {
+        const json_t *question = json_array_get(questions_of(app), i);
+        if (!json_object_get(question, "answer") || text_equal(get_text(verdict_on(app, question), "status"), "fail"))
+            first = i;
+    }
+    show_question(app, first);
+}
+
+static void draw_verdict(const json_t *verdict, struct canvas *page)
+{
+    const char *status = get_text(verdict, "status"), *reason = get_text(verdict, "reason");
+
+    canvas_gap(page);
+    marks_draw_sign(page, 0, page->y, status);
+    page->indent = 2;
+    canvas_line(page, marks_style(status), "%s", reason[0] ? reason : status);
+    canvas_line(page, STYLE_PLAIN, "%s", get_text(verdict, "explanation"));
+}
+
+static void draw_question_page(const void *subject, struct canvas *page)
+{
+    const struct app *app = subject;
+    const json_t *question = question_of(app), *choice;
+    size_t i;
+
+    canvas_line(page, STYLE_BOLD, "%s", get_text(question, "text"));
+    if (get_flag(question, "prediction"))
+        canvas_line(page, STYLE_FAINT, "A prediction earns its credit for being made, right or not.");
+    canvas_gap(page);
+    json_array_foreach (json_object_get(question, "choices"), i, choice) {
+        const bool is_chosen = (int)i == app->lab.choice, is_given = get_text(question, "answer")[0] == 'a' + (int)i;
+        page->key = 'a' + (int)i;
+        page->x = page->indent = canvas_text(page, 0, page->y, STYLE_TITLE, "%s %s %c) ", is_chosen ? "›" : " ", is_given ? "●" : "○", page->key);
+        canvas_line(page, is_chosen ? STYLE_CHOSEN : STYLE_PLAIN, "%s", json_is_string(choice) ? json_string_value(choice) : "");
+    }
+    page->x = page->indent = page->key = 0;
+    if (choice_count(app) == 0) {
+        entry_draw(page, &app->entry);
+        canvas_line(page, STYLE_FAINT, " %s", get_text(question, "unit"));
+    }
+    if (verdict_on(app, question))
+        draw_verdict(verdict_on(app, question), page);
+}
+
+static void draw_question(struct app *app, struct canvas *canvas)
+{
+    char *title = text_format("%s %d of %zu", get_flag(question_of(app), "prediction") ? "Prediction: question" : "Question",
+                              app->lab.question + 1, json_array_size(questions_of(app)));
+
+    dialog_draw(app, canvas, title, draw_question_page);
+    free(title);
+}
+
+static void change_question(struct app *app, int key)
+{
+    const int count = (int)json_array_size(questions_of(app));
+
+    show_question(app, (app->lab.question + (key == PRESS_BACK_TAB ? count - 1 : 1)) % count);
+}
+
+/* A prediction leads back to the work. Any other answer stays in sight for its verdict, until Enter again. */
+static void give_answer(struct app *app, int key)
+{
+    const char letter[] = { (char)('a' + app->lab.choice), '\0' };
+    json_t *before = json_deep_copy(question_of(app));
+    json_t *answer = json_pack("{ss so}", "question", get_text(before, "name"), "answer",
+                               json_text(choice_count(app) ? letter : app->entry.text));
+
+    if (lab_call(app, "answer", answer)) {
+        const bool is_same = json_equal(before, question_of(app));
+        const bool is_last = !json_array_get(questions_of(app), app->lab.question + 1);
+        if (get_flag(before, "prediction") && !is_same ? !lab_open_question(app, true) : is_same && is_last)
+            dialog_close(app, key);
+        else if (is_same || get_flag(before, "prediction"))
+            change_question(app, key);
+    }
+    json_decref(before);
+}
+
+static bool type_answer(struct app *app, int key)
+{
+    if (choice_count(app) == 0)
+        return entry_type(&app->entry, key);
+    if (key < 'a' || key >= 'a' + choice_count(app))
+        return false;
+    app->lab.choice = key - 'a';
+    give_answer(app, key);
+    return true;
+}
+
+static void move_choice(struct app *app, int key)
+{
+    app->lab.choice = position_after(key, app->lab.choice, choice_count(app), choice_count(app));
+    dialog_scroll(app, key);
+}
+
+const struct screen question_dialog = {
+    .name = "Question",
+    .draw = draw_question,
+    .type = type_answer,
+    .keys = (const struct binding[]){
+        { ANY_MOVE, .run = move_choice },
+        { PRESS_ENTER, .label = "answer, then go on", .run = give_answer },
+        { PRESS_TAB, .label = "next question", .run = change_question },
+        { PRESS_BACK_TAB, .run = change_question },
+        { PRESS_ESCAPE, .label = "close", .run = dialog_close },
+        { 0 },
+    },
+};
+
+static int opened_hints(const struct app *app) { return (int)json_array_size(json_object_get(app->lab.view, "hints")); }
+
+static bool has_more_hints(const struct app *app) { return opened_hints(app) < get_integer(app->lab.view, "hint_count"); }
+
+static void open_another(struct app *app, int key)
+{
+    (void)key;
+    lab_call(app, "hint", NULL);
+    dialog_scroll(app, PRESS_END);
+}
+
+void hints_open(struct app *app, int key)
+{
+    app_open_dialog(app, &hints_dialog);
+    if (opened_hints(app) == 0)
+        open_another(app, key);
+}
+
+static void draw_hints_page(const void *subject, struct canvas *page)
+{
+    const struct app *app = subject;
+    const json_t *hint;
+    size_t i;
+
+    json_array_foreach (json_object_get(app->lab.view, "hints"), i, hint) {
+        canvas_gap(page);
+        page->x = page->indent = canvas_text(page, 0, page->y, STYLE_TITLE, "%zu. ", i + 1);
+        canvas_line(page, STYLE_PLAIN, "%s", json_is_string(hint) ? json_string_value(hint) : "");
+    }
+}
+
+static void draw_hints(struct app *app, struct canvas *canvas)
+{
+    char *title = text_format("Hints: %d of %d", opened_hints(app), (int)get_integer(app->lab.view, "hint_count"));
+
+    dialog_draw(app, canvas, title, draw_hints_page);
+    free(title);
+}
+
+const struct screen hints_dialog = {
+    .name = "Hints",
+    .draw = draw_hints,
+    .keys = (const struct binding[]){
+        { ANY_MOVE, .run = dialog_scroll },
+        { 'H', .label = "another hint", .run = open_another, .applies = has_more_hints },
+        { PRESS_ENTER, 'q', .run = dialog_close },
+        { PRESS_ESCAPE, .label = "close", .run = dialog_close },
+        { 0 },
+    },
+};

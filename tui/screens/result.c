@@ -1,0 +1,201 @@
+/* One run in full: what went wrong and where, or its figures and advice; then the reason for each mark. */
+#include "base/file.h"
+#include "base/plot/columns.h"
+#include "base/text.h"
+#include "tui/app.h"
+#include "tui/widgets/marks.h"
+#include "tui/widgets/picture.h"
+
+enum { NAME_WIDTH = 12, METER_WIDTH = 20, EXCERPT_LINES = 2, MOST_LINES = 200 };
+
+static void draw_heading(struct canvas *page, const char *heading)
+{
+    canvas_gap(page);
+    canvas_line(page, STYLE_TITLE, "%s", heading);
+}
+
+static void draw_excerpt(struct canvas *page, const char *path, int line)
+{
+    char *text = line > 0 ? file_read_text(path, SOURCE_FILE_LIMIT, &(struct error){ 0 }) : NULL;
+    struct code code = code_split(text ? text : "");
+
+    if (text)
+        canvas_gap(page);
+    for (int i = MAX(line - EXCERPT_LINES, 1); i <= MIN(line + EXCERPT_LINES, (int)code.count); i++, page->y++) {
+        const int x = canvas_text(page, 0, page->y, i == line ? STYLE_BAD | STYLE_BOLD : STYLE_FAINT, "%s%4d ", i == line ? "›" : " ", i);
+        code_draw_line(page, x, page->y, &code.lines[i - 1]);
+    }
+    code_free(&code);
+    free(text);
+}
+
+static void draw_output(struct canvas *page, const char *heading, const char *text)
+{
+    struct code output = code_split(text);
+
+    if (output.count > 0)
+        draw_heading(page, heading);
+    for (size_t i = 0; i < MIN(output.count, MOST_LINES); i++)
+        canvas_line(page, STYLE_PLAIN, "%s", output.lines[i].text);
+    if (output.count > MOST_LINES)
+        canvas_line(page, STYLE_FAINT, "and %zu more lines", output.count - MOST_LINES);
+    code_free(&output);
+}
+
+static void draw_failure(const struct app *app, const json_t *row, struct canvas *page)
+{
+    const json_t *difference;
+    size_t i;
+
+    canvas_flow(page, STYLE_BAD | STYLE_BOLD, "✗ %s: ", get_text(row, "status"));
+    canvas_line(page, STYLE_BOLD, "%s", get_text(row, "message"));
+    if (!lab_hides(app, row)) {
+        draw_excerpt(page, get_text(row, "file"), (int)get_integer(row, "line"));
+        if (get_integer(row, "other_line") != get_integer(row, "line"))
+            draw_excerpt(page, get_text(row, "other_file"), (int)get_integer(row, "other_line"));
+    }
+    if (json_object_get(row, "map")) {
+        draw_heading(page, "Where it is wrong");
+        picture_draw_map(page, json_object_get(row, "map"));
+    }
+    json_array_foreach (json_object_get(row, "differences"), i, difference) {
+        if (i == 0)
+            draw_heading(page, "The first differences");
+        canvas_line(page, STYLE_PLAIN, "%s", json_is_string(difference) ? json_string_value(difference) : "");
+    }
+}
+
+static void begin_figure(struct canvas *page, const char *name)
+{
+    canvas_end_line(page);
+    canvas_text(page, 0, page->y, STYLE_FAINT, "%s", name);
+    page->x = page->indent = NAME_WIDTH;
+}
+
+static void draw_columns(struct canvas *page, const json_t *row, const char *name, const char *const (*columns)[2])
+{
+    for (bool is_first = true; (*columns)[0]; columns++) {
+        if (get_number(row, (*columns)[0]) == 0)
+            continue;
+        if (is_first)
+            begin_figure(page, name);
+        canvas_flow(page, STYLE_FAINT, is_first ? "" : ", ");
+        canvas_flow(page, STYLE_BOLD, "%s ", column_figure(row, (*columns)[0]).text);
+        canvas_flow(page, STYLE_PLAIN, "%s", (*columns)[1]);
+        is_first = false;
+    }
+}
+#define COLUMNS(...) ((const char *const[][2]){ __VA_ARGS__, { NULL } })
+
+static void draw_share(struct canvas *page, const char *name, double share)
+{
+    begin_figure(page, name);
+    panel_meter(page, page->x, page->y, METER_WIDTH, STYLE_ACCENT, share);
+    page->x += METER_WIDTH;
+    canvas_flow(page, STYLE_BOLD, " %.0f%% ", 100 * share);
+}
+
+static void draw_figures(const json_t *row, struct canvas *page)
+{
+    const char *bottleneck = get_text(row, "bottleneck"), *source = get_text(row, "time_source");
+    const json_t *used = json_object_get(json_object_get(row, "utilisation"), bottleneck);
+
+    canvas_flow(page, STYLE_GOOD | STYLE_BOLD, text_equal(get_text(row, "status"), "ok") ? "✓ Right. " : "◐ Sampled: ");
+    canvas_line(page, STYLE_PLAIN, "%s%s", get_text(row, "result"), get_text(row, "message"));
+    begin_figure(page, "device");
+    canvas_flow(page, STYLE_PLAIN, "%s; ", get_text(row, "device"));
+    canvas_flow(page, text_equal(source, "measured") ? STYLE_PLAIN : STYLE_WARNING,
+                text_equal(source, "measured") ? "times are measured" : "a figure with ~ is modelled");
+    draw_columns(page, row, "time", COLUMNS({ "kernel_ms", "kernel" }, { "h2d_ms", "in" }, { "d2h_ms", "out" }, { "cpu_ms", "on the CPU" }));
+    draw_columns(page, row, "work", COLUMNS({ "warp_instructions", "warp instructions" }, { "divergent_branches", "divergent branches" }, { "gflops", "GFLOP/s" }));
+    draw_columns(page, row, "loads", COLUMNS({ "global_load_requests", "requests" }, { "global_load_sectors", "sectors" }));
+    draw_columns(page, row, "stores", COLUMNS({ "global_store_requests", "requests" }, { "global_store_sectors", "sectors" }));
+    draw_columns(page, row, "shared", COLUMNS({ "shared_requests", "requests" }, { "shared_bank_conflicts", "bank conflicts" }, { "barriers", "barriers" }));
+    draw_columns(page, row, "holds", COLUMNS({ "registers", "registers a thread" }, { "shared_bytes", "shared a block" }));
+    if (json_object_get(row, "occupancy")) {
+        draw_share(page, "occupancy", get_number(row, "occupancy"));
+        canvas_flow(page, STYLE_PLAIN, "limited by %s", get_text(row, "occupancy_limit"));
+    }
+    if (used)
+        draw_share(page, "bound", json_number_value(used));
+    else if (json_object_get(row, "bound"))
+        begin_figure(page, "bound");
+    if (json_object_get(row, "bound"))
+        canvas_flow(page, STYLE_PLAIN, "%s%s%s", get_text(row, "bound"), bottleneck[0] ? ": " : "", bottleneck);
+    canvas_end_line(page);
+    page->x = page->indent = 0;
+}
+
+/* Marking asks for the picture of one case only. */
+static const json_t *row_with_picture(const struct results *results, const json_t *row)
+{
+    for (int i = 0; !json_object_get(row, "picture") && i < (int)json_array_size(results->marked); i++)
+        if (json_object_get(results_row(results, i), "picture"))
+            return results_row(results, i);
+    return row;
+}
+
+static void draw_run(const struct app *app, const json_t *row, struct canvas *page)
+{
+    const json_t *pictured = row_with_picture(app->results, row), *advice;
+    size_t i;
+
+    if (row_has_failed(row))
+        draw_failure(app, row, page);
+    else
+        draw_figures(row, page);
+    json_array_foreach (json_object_get(row, "advice"), i, advice) {
+        if (i == 0)
+            draw_heading(page, "Advice");
+        row_draw_advice(page, advice);
+    }
+    if (json_object_get(pictured, "picture")) {
+        canvas_gap(page);
+        canvas_line(page, STYLE_TITLE, "The result of %s at size %s", get_text(pictured, "stage"), get_text(pictured, "size"));
+        picture_draw(page, json_object_get(pictured, "picture"), MAX(page->grid->height - 7, 8));
+    }
+    draw_output(page, "The compiler said", lab_hides(app, row) ? "" : get_text(row, "log"));
+    draw_output(page, "The kernel printed", get_text(row, "printed"));
+}
+
+static void draw_page(const void *subject, struct canvas *page)
+{
+    const struct app *app = subject;
+    const json_t *mark = app->place == &lab_place ? json_object_get(app->lab.view, "mark") : NULL, *item;
+    size_t i;
+
+    if (app_row(app))
+        draw_run(app, app_row(app), page);
+    else if (!mark)
+        canvas_line(page, STYLE_FAINT, "Nothing has run yet.");
+    json_array_foreach (app->results->text, i, item) {
+        if (i == 0)
+            draw_heading(page, "The script printed");
+        canvas_line(page, STYLE_PLAIN, "%s", json_string_value(item));
+    }
+    json_array_foreach (json_object_get(mark, "criteria"), i, item) {
+        if (i == 0)
+            draw_heading(page, "Marks");
+        marks_draw_criterion(page, item, DETAIL_ALL);
+    }
+    if (json_object_get(mark, "provisional"))
+        canvas_line(page, STYLE_WARNING, "This mark is provisional: %s.", get_text(mark, "provisional"));
+}
+
+static void draw(struct app *app, struct canvas *canvas)
+{
+    results_box(app->results, canvas);
+    panel_page(canvas, &app->results->result_page, draw_page, app);
+}
+
+static void scroll(struct app *app, int key) { scroll_move(&app->results->result_page, key); }
+
+const struct screen result_screen = {
+    .name = "Result",
+    .draw = draw,
+    .keys = (const struct binding[]){
+        { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
+        RUN_KEYS,
+        { 0 },
+    },
+};

@@ -1,0 +1,43 @@
+/* results.h - the runs of a step or of the bench, and where the user is in the tabs that show them. */
+#ifndef WARPLAB_RESULTS_H
+#define WARPLAB_RESULTS_H
+#include "base/plot/board.h"
+#include "tui/widgets/code.h"
+#include "tui/widgets/panel.h"
+
+/* It begins zeroed. */
+struct results {
+    json_t *marked;     /* The rows of the latest marking. */
+    struct board board; /* The sweeps. */
+    json_t *text;       /* What their script printed. */
+    json_t *versions;   /* [{name, text}], to compare. */
+    int chosen;         /* Among the marked rows, then the sweeps'. */
+    int plot, cursor;
+    int older, newer;
+    struct scroll result_page, diff_page, runs_page;
+    struct source {
+        char *path; /* NULL until the chosen row's file has been read. */
+        struct code code;
+        int line, column;
+        struct scroll page;
+    } source;
+};
+
+void results_clear(struct results *results);
+void results_clear_sweeps(struct results *results);
+void results_hear(struct results *results, const json_t *event); /* A sweep's event. */
+
+int results_count(const struct results *results);
+json_t *results_row(const struct results *results, int index); /* NULL past the end. */
+json_t *results_rows(const struct results *results);           /* The caller owns the list. */
+void results_choose(struct results *results, int index);
+
+bool row_has_failed(const json_t *row);
+const json_t *row_costliest_line(const json_t *row); /* NULL if it has no counts by line. */
+double line_cost(const json_t *row, const json_t *line); /* Its share of the run, from 0 to 1. */
+
+/* A box whose title says which run is the chosen one. */
+void results_box(const struct results *results, const struct canvas *box);
+
+void row_draw_advice(struct canvas *page, const json_t *advice);
+#endif

@@ -1,0 +1,200 @@
+/* The chosen run's source with each line's cost, and what one warp does at the line under the cursor. */
+#include "base/file.h"
+#include "base/plot/columns.h"
+#include "base/text.h"
+#include "tui/app.h"
+#include "tui/widgets/warp.h"
+
+enum { METER_WIDTH = 5, GUTTER_WIDTH = 16, SIDE_BY_SIDE_WIDTH = 150, SIDE_WIDTH = 59, SIDEWAYS = 8 };
+
+static bool is_at(const json_t *item, const struct source *source, int index)
+{
+    return get_integer(item, "line") == index + 1 && text_equal(get_text(item, "file"), source->path);
+}
+
+/* The first item of one of the row's lists that is about this line. */
+static const json_t *find_at(const struct app *app, const char *list, int index)
+{
+    const json_t *item;
+    size_t i;
+
+    json_array_foreach (json_object_get(app_row(app), list), i, item)
+        if (is_at(item, &app->results->source, index))
+            return item;
+    return NULL;
+}
+
+/* `place` has a file and a line. */
+static void go_to(struct source *source, const json_t *place)
+{
+    char *text = file_read_text(get_text(place, "file"), SOURCE_FILE_LIMIT, &(struct error){ 0 });
+
+    free(source->path);
+    code_free(&source->code);
+    source->path = text_format("%s", get_text(place, "file"));
+    source->code = code_split(text ? text : "");
+    source->line = (int)MAX(MIN(get_integer(place, "line"), (int64_t)source->code.count) - 1, 0);
+    free(text);
+}
+
+static bool is_faulty(const struct app *app, int index)
+{
+    const json_t *row = app_row(app);
+    const struct source *source = &app->results->source;
+
+    return is_at(row, source, index) ||
+           (get_integer(row, "other_line") == index + 1 && text_equal(get_text(row, "other_file"), source->path));
+}
+
+static void draw_gutter(const struct app *app, struct canvas *page, int index)
+{
+    const json_t *line = find_at(app, "lines", index);
+    const double cost = line_cost(app_row(app), line);
+    const int heat = cost >= 0.25 ? STYLE_BAD : cost >= 0.05 ? STYLE_WARNING : STYLE_FAINT;
+    const bool is_chosen = index == app->results->source.line;
+
+    if (line && cost >= 0.005)
+        canvas_text(page, 0, index, heat, "%3.0f%%", 100 * cost);
+    if (line)
+        panel_meter(page, 5, index, METER_WIDTH, heat, cost >= 0.005 ? cost : 0);
+    if (is_faulty(app, index) || find_at(app, "advice", index))
+        canvas_fill(page, 10, index, 1, STYLE_BOLD | (is_faulty(app, index) ? STYLE_BAD : STYLE_WARNING), is_faulty(app, index) ? L'✗' : L'!');
+    canvas_right(page, GUTTER_WIDTH - 1, index, is_chosen ? STYLE_TITLE | STYLE_CHOSEN : STYLE_FAINT, "%s%d", is_chosen ? "›" : "", index + 1);
+}
+
+static void draw_code(const void *subject, struct canvas *page)
+{
+    const struct app *app = subject;
+    const struct source *source = &app->results->source;
+    struct canvas text = canvas_part(page, GUTTER_WIDTH, 0, page->width - GUTTER_WIDTH, page->height);
+
+    for (int i = MAX(page->clip.top - page->top, 0); i < MIN(page->clip.bottom - page->top, (int)source->code.count); i++) {
+        text.key = page->key = PRESS_PICK + i;
+        canvas_restyle(page, 0, i, page->width, 0);
+        draw_gutter(app, page, i);
+        code_draw_line(&text, -source->column, i, &source->code.lines[i]);
+        canvas_restyle(&text, 0, i, text.width, i == source->line ? STYLE_BOLD : 0);
+    }
+    page->y = (int)source->code.count;
+}
+
+static void draw_counts(const json_t *line, struct canvas *page)
+{
+    static const char *const counts[][2] = {
+        { "warp_instructions", "warp instructions" }, { "global_load_sectors", "sectors loaded" },
+        { "global_store_sectors", "sectors stored" }, { "shared_bank_conflicts", "bank conflicts" },
+        { "divergent_branches", "divergent branches" }, { "atomics", "atomics" }, { "barriers", "barriers" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (get_number(line, counts[i][0]) > 0)
+            canvas_flow(page, STYLE_FAINT, "%s%s %s", page->x > 0 ? ", " : "", column_figure(line, counts[i][0]).text, counts[i][1]);
+    canvas_end_line(page);
+}
+
+static void draw_line_page(const void *subject, struct canvas *page)
+{
+    const struct app *app = subject;
+    const struct source *source = &app->results->source;
+    const json_t *line = find_at(app, "lines", source->line), *advice;
+    size_t i;
+
+    if (is_faulty(app, source->line))
+        canvas_line(page, STYLE_BAD, "%s", get_text(app_row(app), "message"));
+    json_array_foreach (json_object_get(app_row(app), "advice"), i, advice)
+        if (is_at(advice, source, source->line))
+            row_draw_advice(page, advice);
+    if (json_object_get(line, "warp"))
+        warp_draw(page, json_object_get(line, "warp"));
+    draw_counts(line, page);
+    if (page->y == 0)
+        canvas_line(page, STYLE_FAINT, "No instruction of this run belongs to this line.");
+}
+
+static void draw_line_box(const struct app *app, const struct canvas *box)
+{
+    const int index = app->results->source.line;
+    const json_t *warp = json_object_get(find_at(app, "lines", index), "warp");
+    const char *name = get_text(warp, "name");
+
+    panel_box(box, STYLE_BOLD, "Line %d%s%s%s%s", index + 1, warp ? ": one warp at " : "", get_text(warp, "opcode"), name[0] ? " of " : "", name);
+    panel_page(box, &(struct scroll){ 0 }, draw_line_page, app);
+}
+
+/* Why there is nothing to show, or NULL once the file is read. */
+static const char *open_source(struct app *app)
+{
+    const json_t *row = app_row(app);
+    struct source *source = &app->results->source;
+
+    if (!row)
+        return "Nothing has run yet.";
+    if (lab_hides(app, row))
+        return "This run's source may be the answer, so it opens when the step is done. [ and ] choose another run.";
+    if (!source->path)
+        go_to(source, json_object_get(row, "line") ? row : row_costliest_line(row));
+    if (source->code.count == 0)
+        return source->path[0] ? "This run's source is not on this machine." : "This run has no counts by line.";
+    return NULL;
+}
+
+static void draw(struct app *app, struct canvas *canvas)
+{
+    struct source *source = &app->results->source;
+    const char *obstacle = open_source(app);
+
+    if (obstacle) {
+        struct canvas inside = canvas_part(canvas, 2, 1, canvas->width - 4, canvas->height - 2);
+        results_box(app->results, canvas);
+        canvas_line(&inside, STYLE_FAINT, "%s", obstacle);
+        return;
+    }
+    const struct canvas inside = canvas_part(canvas, 0, 0, canvas->width - 4, 0);
+    const int wanted = MAX(page_height(&inside, draw_line_page, app) + 2, canvas->height / 3);
+    const struct canvas code = canvas->width >= SIDE_BY_SIDE_WIDTH
+                                   ? canvas_take_left(canvas, canvas->width - SIDE_WIDTH)
+                                   : canvas_take_top(canvas, MAX(canvas->height - wanted, canvas->height / 3));
+    results_box(app->results, &code);
+    canvas_text(&code, 2, code.height - 1, STYLE_FAINT, " %s: share of %s ", path_name(source->path),
+                json_object_get(row_costliest_line(app_row(app)), "share") ? "the modelled time" : "the instructions");
+    scroll_reveal(&source->page, source->line, code.height - 2);
+    panel_page(&code, &source->page, draw_code, app);
+    draw_line_box(app, canvas);
+}
+
+static void move(struct app *app, int key)
+{
+    struct source *source = &app->results->source;
+
+    if (key == PRESS_LEFT || key == PRESS_RIGHT)
+        source->column = MAX(0, source->column + (key == PRESS_LEFT ? -SIDEWAYS : SIDEWAYS));
+    source->line = position_after(key, source->line, (int)source->code.count, source->page.shown);
+}
+
+/* Down the lines in order of cost, through whatever files they are in, and round again. */
+static void next_costliest(struct app *app, int key)
+{
+    const json_t *row = app_row(app), *next = NULL, *line;
+    size_t i;
+
+    (void)key;
+    if (open_source(app))
+        return;
+    const double present = line_cost(row, find_at(app, "lines", app->results->source.line));
+    json_array_foreach (json_object_get(row, "lines"), i, line)
+        if (line_cost(row, line) < present && line_cost(row, line) > line_cost(row, next))
+            next = line;
+    if (row_costliest_line(row))
+        go_to(&app->results->source, next ? next : row_costliest_line(row));
+}
+
+const struct screen source_screen = {
+    .name = "Source",
+    .draw = draw,
+    .keys = (const struct binding[]){
+        { ANY_MOVE, .label = "line", .help = "Choose a line; ← and → scroll sideways", .run = move },
+        { ' ', .label = "costly", .help = "Go to the next costliest line", .run = next_costliest },
+        RUN_KEYS,
+        { 0 },
+    },
+};

@@ -1,0 +1,158 @@
+/* A step's first tab: the handout, the checklist and, where there is room, a plot. */
+#include "base/file.h"
+#include "base/text.h"
+#include "tui/app.h"
+#include "tui/widgets/chart.h"
+#include "tui/widgets/markdown.h"
+#include "tui/widgets/marks.h"
+
+enum { HANDOUT_WIDTH = 82, LEAST_SIDE_WIDTH = 42, LEAST_PLOT_HEIGHT = 10, LEAST_HANDOUT_HEIGHT = 22 };
+
+static void draw_handout(const void *subject, struct canvas *page)
+{
+    const struct app *app = subject;
+    const json_t *view = app->lab.view, *files = json_object_get(view, "files");
+    const size_t own_files = json_array_size(files) - 1;
+
+    canvas_line(page, STYLE_BOLD, "%s", get_text(view, "task"));
+    for (size_t i = 0; i < own_files; i++) {
+        page->key = i == 0 ? 'e' : 's';
+        canvas_flow(page, STYLE_TITLE, "%c ", page->key);
+        canvas_line(page, STYLE_FAINT, "%s", json_string_value(json_array_get(files, i)));
+    }
+    page->key = 0;
+    canvas_gap(page);
+    if (app->course.step == 0 && get_text(view, "intro")[0]) {
+        markdown_draw(page, get_text(view, "intro"));
+        canvas_gap(page);
+        canvas_line(page, STYLE_TITLE, "%s", get_text(view, "title"));
+        canvas_gap(page);
+    }
+    markdown_draw(page, get_text(view, "handout"));
+}
+
+static const json_t *criteria_of(const struct app *app)
+{
+    const json_t *mark = json_object_get(app->lab.view, "mark");
+
+    return json_object_get(mark ? mark : app->lab.view, "criteria");
+}
+
+/* One line for them all, since their words are a key away. */
+static void draw_questions(const struct app *app, struct canvas *page)
+{
+    const json_t *criterion, *open = lab_open_question(app, true);
+    double points = 0, most = 0;
+    int x = 0;
+    size_t i;
+
+    page->key = 'a';
+    json_array_foreach (criteria_of(app), i, criterion) {
+        if (!get_flag(criterion, "question"))
+            continue;
+        marks_draw_sign(page, x++, page->y, json_object_get(criterion, "value") ? get_text(criterion, "status") : "");
+        points += get_number(criterion, "points"), most += get_number(criterion, "max_points");
+    }
+    if (x == 0)
+        return;
+    json_t *sum = json_pack("{sf sf}", "points", points, "max_points", most);
+    const struct canvas line = canvas_part(page, 0, page->y, marks_draw_points(page, page->width, page->y, sum), 1);
+    x = canvas_text(&line, x + 1, 0, STYLE_PLAIN, "Questions");
+    if (open || points < most)
+        canvas_text(&line, x, 0, open ? STYLE_WARNING | STYLE_BOLD : STYLE_FAINT, open ? ": press a, and predict first" : ": press a");
+    page->y++;
+    json_decref(sum);
+}
+
+static void draw_checklist(const struct app *app, struct canvas *page, bool is_brief)
+{
+    const char *said = "";
+    const json_t *criterion;
+    size_t i;
+
+    page->key = '2';
+    json_array_foreach (criteria_of(app), i, criterion) {
+        const bool has_passed = text_equal(get_text(criterion, "status"), "pass");
+        const bool is_readout = get_number(criterion, "max_points") == 0 && json_object_get(criterion, "value");
+        const char *reason = get_text(criterion, "reason");
+        const bool explains = is_readout || (is_brief ? !has_passed && !said[0] : !text_equal(reason, said));
+        if (get_flag(criterion, "question"))
+            continue;
+        marks_draw_criterion(page, criterion, explains ? DETAIL_REASON : DETAIL_NONE);
+        said = explains && !has_passed ? reason : said;
+    }
+    draw_questions(app, page);
+}
+
+static void draw_brief_checklist(const void *app, struct canvas *page) { draw_checklist(app, page, true); }
+
+static void draw_full_checklist(const void *subject, struct canvas *page)
+{
+    const json_t *advice = json_array_get(json_object_get(app_row(subject), "advice"), 0);
+
+    draw_checklist(subject, page, false);
+    page->key = '4';
+    if (advice && !((const struct app *)subject)->lab.holds_sweeps) {
+        canvas_gap(page);
+        row_draw_advice(page, advice);
+    }
+}
+
+static void draw_checklist_box(const struct app *app, struct canvas *canvas, int most_height)
+{
+    const struct canvas inside = canvas_part(canvas, 0, 0, canvas->width - 4, 0);
+    page_drawer *draw = page_height(&inside, draw_full_checklist, app) + 2 <= most_height ? draw_full_checklist : draw_brief_checklist;
+    const int height = MIN(page_height(&inside, draw, app) + 2, most_height);
+    const struct canvas box = canvas->left > 0 ? canvas_take_top(canvas, height) : canvas_take_bottom(canvas, height);
+
+    panel_box(&box, STYLE_BOLD, "Checklist");
+    if (job_task(&app->jobs[JOB_MARKING]))
+        panel_note(&box, STYLE_WARNING, "marking");
+    else if (get_flag(app->lab.view, "stale"))
+        panel_note(&box, STYLE_WARNING, "not marked yet: press r");
+    else
+        panel_note(&box, STYLE_FAINT, json_object_get(json_object_get(app->lab.view, "mark"), "provisional") ? "provisional: see 2" : "more under 2");
+    panel_page(&box, &(struct scroll){ 0 }, draw, app);
+}
+
+/* As many of the plots as fit, one under another. */
+static void draw_plots(const struct app *app, struct canvas *canvas)
+{
+    json_t *requests = plots_requests(app);
+    const int count = MIN((int)json_array_size(requests), canvas->height / LEAST_PLOT_HEIGHT);
+
+    for (int i = 0; i < count; i++) {
+        struct plot *plot = board_plot(json_array_get(requests, i));
+        const struct canvas box = canvas_take_top(canvas, canvas->height / (count - i));
+        chart_draw(&box, plot, NO_CURSOR);
+        plot_free(plot);
+    }
+    json_decref(requests);
+}
+
+static void draw(struct app *app, struct canvas *canvas)
+{
+    const bool is_wide = canvas->width >= HANDOUT_WIDTH + LEAST_SIDE_WIDTH;
+    struct canvas handout = is_wide ? canvas_take_left(canvas, HANDOUT_WIDTH) : *canvas;
+
+    draw_checklist_box(app, is_wide ? canvas : &handout, is_wide ? canvas->height * 2 / 3 : canvas->height * 2 / 5);
+    if (!is_wide) {
+        const bool has_room = handout.height >= LEAST_HANDOUT_HEIGHT + LEAST_PLOT_HEIGHT && app->results->board.rows;
+        *canvas = canvas_take_bottom(&handout, has_room ? LEAST_PLOT_HEIGHT : 0);
+    }
+    panel_box(&handout, STYLE_BOLD, "%s", get_text(app->lab.view, "title"));
+    panel_page(&handout, &app->lab.handout, draw_handout, app);
+    draw_plots(app, canvas);
+}
+
+static void scroll(struct app *app, int key) { scroll_move(&app->lab.handout, key == ' ' ? PRESS_PAGE_DOWN : key); }
+
+const struct screen step_screen = {
+    .name = "Step",
+    .draw = draw,
+    .keys = (const struct binding[]){
+        { ANY_MOVE, .label = "read", .help = "Scroll the handout", .run = scroll },
+        { ' ', .help = "Read on by a page", .run = scroll },
+        { 0 },
+    },
+};
