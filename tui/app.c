@@ -39,7 +39,8 @@ static void next_tab(struct app *app, int key)
 }
 
 static const struct binding common_keys[] = {
-    { PRESS_TAB, PRESS_BACK_TAB, .help = "Next or previous tab; its number goes straight there", next_tab, has_tabs },
+    { PRESS_TAB, PRESS_BACK_TAB, .help = "Next or previous tab; its number goes straight there", next_tab,
+      has_tabs },
     { 'x', .help = "Stop what is running", .run = stop, .applies = app_is_busy },
     { 'q', .label = "quit", .help = "Quit; everything is saved already", .run = quit },
     { '?', .label = "help", .help = "List the keys", .run = help },
@@ -48,7 +49,8 @@ static const struct binding common_keys[] = {
 
 void app_bindings(const struct app *app, const struct screen *dialog, const struct binding **list)
 {
-    const struct binding *const tables[] = { app->place->tabs[app->tab]->keys, app->place->keys, common_keys };
+    const struct binding *const tables[] = { app->place->tabs[app->tab]->keys, app->place->keys,
+                                             common_keys };
 
     for (size_t i = 0; i < (dialog ? 1 : COUNT_OF(tables)); i++)
         for (const struct binding *binding = dialog ? dialog->keys : tables[i]; binding->key; binding++)
@@ -89,7 +91,8 @@ void app_press(struct app *app, int key)
     app_bindings(app, app->dialog, bindings);
     for (const struct binding **binding = bindings; *binding; binding++) {
         const bool is_move = (key >= PRESS_UP && key <= PRESS_END) || key >= PRESS_PICK;
-        if (key == (*binding)->key || key == (*binding)->other_key || (is_move && (*binding)->key == ANY_MOVE)) {
+        if (key == (*binding)->key || key == (*binding)->other_key ||
+            (is_move && (*binding)->key == ANY_MOVE)) {
             (*binding)->run(app, key);
             return;
         }
@@ -105,7 +108,8 @@ bool app_wait(struct app *app, int descriptor)
     /* A burst of rows is drawn once, but never at the cost of a key's wait. */
     for (double until = 0; !watched[JOB_COUNT].revents && (!has_news || clock_ms() < until);) {
         for (int i = 0; i < JOB_COUNT; i++)
-            watched[i] = (struct pollfd){ app->jobs[i].process.pid ? app->jobs[i].process.wire.in : -1, POLLIN, 0 };
+            watched[i] =
+                (struct pollfd){ app->jobs[i].process.pid ? app->jobs[i].process.wire.in : -1, POLLIN, 0 };
         if (poll(watched, COUNT_OF(watched), has_news ? 0 : LOOK_EVERY_MS) <= 0)
             break;
         until = has_news ? until : clock_ms() + LISTEN_AT_MOST_MS;

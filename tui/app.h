@@ -36,10 +36,10 @@ struct app {
     } course;
 
     struct {
-        json_t *view;     /* As course_call() gives it. */
-        json_t *arriving; /* The rows of the marking under way. */
-        char *stamp;      /* Of the files, when they were last looked at. */
-        char *swept;      /* Of the code that the sweeps ran, or NULL. */
+        json_t *view;      /* As course_call() gives it. */
+        json_t *arriving;  /* The rows of the marking under way. */
+        char *stamp;       /* Of the files, when they were last looked at. */
+        char *swept;       /* Of the code that the sweeps ran, or NULL. */
         bool holds_sweeps; /* They would give away what the student is to predict. */
         int question, choice;
         struct scroll handout;
@@ -80,9 +80,10 @@ const json_t *app_row(const struct app *app); /* The chosen one, or NULL. */
 /* Shared by the screens. */
 void course_resume(struct app *app);
 void course_enter(struct app *app, int key);
-const json_t *course_lab(const struct app *app); /* The one under the cursor, which is the one that is open. */
+const json_t *
+course_lab(const struct app *app); /* The one under the cursor, which is the one that is open. */
 void bench_enter(struct app *app, int key);
-void lab_enter(struct app *app); /* At the step under the cursor. */
+void lab_enter(struct app *app);                                     /* At the step under the cursor. */
 bool lab_watch(struct app *app);                                     /* Marks again if a file has changed. */
 bool lab_call(struct app *app, const char *function, json_t *extra); /* One that gives the view. */
 bool lab_hides(const struct app *app, const json_t *row);            /* Its source may be the answer. */
@@ -94,7 +95,8 @@ json_t *plots_requests(const struct app *app); /* As board_requests() gives them
 void choose_run(struct app *app, int key);
 bool has_runs(const struct app *app);
 
-void prompt_open(struct app *app, const char *title, const char *text, void (*accept)(struct app *, const char *));
+void prompt_open(struct app *app, const char *title, const char *text,
+                 void (*accept)(struct app *, const char *));
 bool entry_type(struct entry *entry, int key); /* False for a key that is not for typing. */
 void entry_draw(struct canvas *page, const struct entry *entry);
 
@@ -103,8 +105,15 @@ void export_csv(struct app *app, int key);
 void export_report(struct app *app, int key);
 void export_program(struct app *app, int key);
 #define EXPORT_KEYS                                                                                          \
-    { 'c', .label = "CSV", .help = "Export the marks and the runs as CSV", .run = export_csv, .applies = has_exports },                                     \
-    { 'w', .help = "Export a web page with the plots", .run = export_report, .applies = has_exports },                               \
-    { 'u', .help = "Export the chosen run as a .cu program for nvcc", .run = export_program, .applies = has_runs }
-#define RUN_KEYS { '[', ']', "run", "Choose another run", choose_run, has_runs }
+    { 'c', .label = "CSV", .help = "Export the marks and the runs as CSV", .run = export_csv,                \
+      .applies = has_exports },                                                                              \
+        { 'w', .help = "Export a web page with the plots", .run = export_report, .applies = has_exports },   \
+    {                                                                                                        \
+        'u', .help = "Export the chosen run as a .cu program for nvcc", .run = export_program,               \
+             .applies = has_runs                                                                             \
+    }
+#define RUN_KEYS                                                                                             \
+    {                                                                                                        \
+        '[', ']', "run", "Choose another run", choose_run, has_runs                                          \
+    }
 #endif

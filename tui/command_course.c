@@ -9,7 +9,9 @@
 static const struct option options[] = {
     { .name = "work", .value = "FOLDER", .help = "Where your work is kept (~/warplab-work)" },
     { .name = "student", .value = "NAME", .help = "Your name in the results CSV (your login name)" },
-    { .name = "backend", .value = "auto|gpu|sim", .help = "Where sweeps run; marking always uses the simulator" },
+    { .name = "backend",
+      .value = "auto|gpu|sim",
+      .help = "Where sweeps run; marking always uses the simulator" },
     { .name = "ascii", .help = "Draw with ASCII only, for a font that lacks the other glyphs" },
     { 0 },
 };
@@ -19,7 +21,8 @@ static enum exit_status demonstrate(const json_t *call)
     json_t *script = json_pack("{s[o]}", "words", json_sprintf("%s/scripts/demonstration.lua", kit_folder()));
     struct batch batch;
     struct error err;
-    const bool went_well = batch_open(&batch, call, &err) && batch_call(&batch, "run_script", script, NULL, &err);
+    const bool went_well =
+        batch_open(&batch, call, &err) && batch_call(&batch, "run_script", script, NULL, &err);
 
     json_decref(script);
     return batch_close(&batch, went_well, &err);
@@ -54,8 +57,9 @@ static enum exit_status run(json_t *call)
         fail(&err, "--backend is auto, gpu or sim, not \"%s\"", get_text(call, "backend"));
         return refuse(&err);
     }
-    json_t *choices = json_pack("{ss ss ss sb}", "work", get_text(call, "work"), "student", get_text(call, "student"),
-                                "backend", get_text(call, "backend"), "explain", true);
+    json_t *choices =
+        json_pack("{ss ss ss sb}", "work", get_text(call, "work"), "student", get_text(call, "student"),
+                  "backend", get_text(call, "backend"), "explain", true);
     struct app *app = app_open(choices, &err);
     json_decref(choices);
     const bool has_opened = app && terminal_open(&grid, stdout, stdin, &err);

@@ -225,7 +225,7 @@ end
 ---@param setup bench.Setup
 function bench.run(setup)
     local call = call_of(setup)
-    call.picture = true
+    call.picture, call.explain = true, true
     commands.run_family(call)
 end
 

@@ -61,6 +61,9 @@ function commands.run_family(call)
         seed = call.seed
             and (sizes.whole(call.seed) or mistakes.raise('--seed takes a whole number, not "%s"', call.seed)),
         cpu = call.cpu,
+        backend = call.backend,
+        device = call.device,
+        picture = call.picture,
         sample = not call.whole,
         complete = call.output ~= nil,
     })

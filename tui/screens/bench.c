@@ -25,7 +25,8 @@ static void list_versions(struct app *app)
     json_array_foreach (json_object_get(app->bench.setup, "sources"), i, stage) {
         char *text = file_read_text(get_text(stage, "path"), SOURCE_FILE_LIMIT, &(struct error){ 0 });
         if (text)
-            json_array_append_new(results->versions, json_pack("{ss so}", "name", get_text(stage, "name"), "text", json_text(text)));
+            json_array_append_new(results->versions, json_pack("{ss so}", "name", get_text(stage, "name"),
+                                                               "text", json_text(text)));
         free(text);
     }
 }
@@ -33,8 +34,8 @@ static void list_versions(struct app *app)
 /* Calls a function that gives the new set-up. */
 static bool change_setup(struct app *app, const char *function, const char *typed)
 {
-    json_t *request = json_pack("{sO* si si so}", "setup", app->bench.setup, "menu", app->bench.menu + 1, "item",
-                                app->bench.item + 1, "typed", json_text(typed));
+    json_t *request = json_pack("{sO* si si so}", "setup", app->bench.setup, "menu", app->bench.menu + 1,
+                                "item", app->bench.item + 1, "typed", json_text(typed));
     struct error err;
     json_t *setup = session_call(app->session, MODULE, function, request, NULL, &err);
 
@@ -64,7 +65,8 @@ static void run(struct app *app, int key)
 
     job_cancel(&app->jobs[JOB_SWEEPING]);
     results_clear_sweeps(app->results);
-    app_ask(app, JOB_SWEEPING, &task, json_pack("{ss ss sO}", "module", MODULE, "function", "run", "argument", app->bench.setup));
+    app_ask(app, JOB_SWEEPING, &task,
+            json_pack("{ss ss sO}", "module", MODULE, "function", "run", "argument", app->bench.setup));
     if (key == PRESS_ENTER || app->tab == 0)
         app_show(app, &plots_screen);
 }
@@ -95,7 +97,8 @@ static void draw_menu(const struct app *app, struct canvas *column, int index)
         column->key = PRESS_PICK + index * ITEMS_PER_MENU + (int)i;
         if (y > 0) {
             canvas_fill(column, 0, y, 1, is_on ? STYLE_GOOD : STYLE_FAINT, ticks[is_on]);
-            canvas_text(column, TICK_WIDTH, y, (is_on ? STYLE_BOLD : STYLE_PLAIN) | cursor, "%s", get_text(item, "name"));
+            canvas_text(column, TICK_WIDTH, y, (is_on ? STYLE_BOLD : STYLE_PLAIN) | cursor, "%s",
+                        get_text(item, "name"));
         }
     }
 }
@@ -127,22 +130,31 @@ static void tick(struct app *app, int key) { (void)key, change_setup(app, "tick"
 static void move(struct app *app, int key)
 {
     if (key >= PRESS_PICK) {
-        app->bench.menu = (key - PRESS_PICK) / ITEMS_PER_MENU, app->bench.item = (key - PRESS_PICK) % ITEMS_PER_MENU;
+        app->bench.menu = (key - PRESS_PICK) / ITEMS_PER_MENU,
+        app->bench.item = (key - PRESS_PICK) % ITEMS_PER_MENU;
         tick(app, key);
         return;
     }
     if (key == PRESS_LEFT || key == PRESS_RIGHT)
-        app->bench.menu = position_after(key == PRESS_LEFT ? PRESS_UP : PRESS_DOWN, app->bench.menu, (int)json_array_size(menus_of(app)), 1);
-    app->bench.item = position_after(key, app->bench.item, (int)json_array_size(items_of(app, app->bench.menu)), ITEMS_PER_MENU);
+        app->bench.menu = position_after(key == PRESS_LEFT ? PRESS_UP : PRESS_DOWN, app->bench.menu,
+                                         (int)json_array_size(menus_of(app)), 1);
+    app->bench.item = position_after(key, app->bench.item,
+                                     (int)json_array_size(items_of(app, app->bench.menu)), ITEMS_PER_MENU);
 }
 
-static const char *example(const struct app *app) { return get_text(json_array_get(menus_of(app), app->bench.menu), "prompt"); }
+static const char *example(const struct app *app)
+{
+    return get_text(json_array_get(menus_of(app), app->bench.menu), "prompt");
+}
 
 static bool takes_more(const struct app *app) { return example(app)[0]; }
 
 static void add_typed(struct app *app, const char *typed) { change_setup(app, "add", typed); }
 
-static void add(struct app *app, int key) { (void)key, prompt_open(app, "Add to this menu", example(app), add_typed); }
+static void add(struct app *app, int key)
+{
+    (void)key, prompt_open(app, "Add to this menu", example(app), add_typed);
+}
 
 static void set_typed(struct app *app, const char *typed) { change_setup(app, "set", typed); }
 
@@ -157,30 +169,35 @@ static void settings(struct app *app, int key)
 const struct screen menus_screen = {
     .name = "Menus",
     .draw = draw,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .help = "Move among the menus and their items", .run = move },
-        { ' ', .label = "tick", .help = "Tick or untick the item", .run = tick },
-        { PRESS_ENTER, .label = "run", .help = "Run what is ticked", .run = run },
-        { '+', 0, "add", "Add an item of your own to this menu", add, takes_more },
-        { 's', 0, "settings", "Change the family's settings, or give it an input file", settings, has_settings },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .help = "Move among the menus and their items", .run = move },
+            { ' ', .label = "tick", .help = "Tick or untick the item", .run = tick },
+            { PRESS_ENTER, .label = "run", .help = "Run what is ticked", .run = run },
+            { '+', 0, "add", "Add an item of your own to this menu", add, takes_more },
+            { 's', 0, "settings", "Change the family's settings, or give it an input file", settings,
+              has_settings },
+            { 0 },
+        },
 };
 
 static void draw_title(const struct app *app, const struct canvas *line)
 {
-    const int x = canvas_text(line, canvas_text(line, 1, 0, STYLE_TITLE, "warplab"), 0, STYLE_FAINT, " › free bench › ");
+    const int x = canvas_text(line, canvas_text(line, 1, 0, STYLE_TITLE, "warplab"), 0, STYLE_FAINT,
+                              " › free bench › ");
 
     canvas_text(line, x, 0, STYLE_BOLD, "%s", get_text(app->bench.setup, "title"));
 }
 
 const struct place bench_place = {
     .draw_title = draw_title,
-    .tabs = (const struct screen *const[]){ &menus_screen, &result_screen, &plots_screen, &source_screen, &diff_screen, &runs_screen, NULL },
-    .keys = (const struct binding[]){
-        { 'r', .help = "Run again", .run = run },
-        EXPORT_KEYS,
-        { PRESS_ESCAPE, .label = "labs", .help = "Go back to the list of labs", .run = course_enter },
-        { 0 },
-    },
+    .tabs = (const struct screen *const[]){ &menus_screen, &result_screen, &plots_screen, &source_screen,
+                                            &diff_screen, &runs_screen, NULL },
+    .keys =
+        (const struct binding[]){
+            { 'r', .help = "Run again", .run = run },
+            EXPORT_KEYS,
+            { PRESS_ESCAPE, .label = "labs", .help = "Go back to the list of labs", .run = course_enter },
+            { 0 },
+        },
 };

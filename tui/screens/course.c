@@ -1,6 +1,6 @@
 /* The course: every lab with its progress, and the steps of the one under the cursor. */
-#include "base/text.h"
 #include "grading/course.h"
+#include "base/text.h"
 #include "tui/app.h"
 #include "tui/widgets/marks.h"
 
@@ -65,8 +65,10 @@ static void draw_title(const struct app *app, const struct canvas *line)
 
     json_array_foreach (labs_of(app), i, lab)
         points += get_number(lab, "points"), most += get_number(lab, "max_points");
-    const struct canvas left = canvas_part(line, 0, 0, canvas_right(line, line->width - 1, 0, STYLE_BOLD, " %g/%g points", points, most), 1);
-    canvas_text(&left, canvas_text(&left, 1, 0, STYLE_TITLE, "warplab"), 0, STYLE_FAINT, "  learn GPU performance, with or without a GPU");
+    const struct canvas left = canvas_part(
+        line, 0, 0, canvas_right(line, line->width - 1, 0, STYLE_BOLD, " %g/%g points", points, most), 1);
+    canvas_text(&left, canvas_text(&left, 1, 0, STYLE_TITLE, "warplab"), 0, STYLE_FAINT,
+                "  learn GPU performance, with or without a GPU");
 }
 
 static const char *state_of(const json_t *lab)
@@ -74,7 +76,8 @@ static const char *state_of(const json_t *lab)
     return get_flag(lab, "done") ? "done" : get_flag(lab, "started") ? "started" : "new";
 }
 
-static void draw_item(struct canvas *page, const json_t *item, int number, const char *state, bool is_chosen, bool is_focused)
+static void draw_item(struct canvas *page, const json_t *item, int number, const char *state, bool is_chosen,
+                      bool is_focused)
 {
     const int meter = page->width - POINTS_WIDTH - METER_WIDTH;
     const struct canvas name = canvas_part(page, 0, page->y, meter - 1, 1);
@@ -82,8 +85,13 @@ static void draw_item(struct canvas *page, const json_t *item, int number, const
     canvas_fill(page, 0, page->y, page->width, STYLE_PLAIN, ' ');
     canvas_fill(page, 0, page->y, is_chosen, STYLE_TITLE, L'›');
     marks_draw_sign(page, 2, page->y, state);
-    canvas_text(&name, 4, 0, !is_chosen ? STYLE_PLAIN : is_focused ? STYLE_TITLE | STYLE_CHOSEN : STYLE_BOLD, "%2d %s ", number, get_text(item, "title"));
-    panel_meter(page, meter, page->y, METER_WIDTH, marks_style(state), get_number(item, "points") / MAX(get_number(item, "max_points"), 1));
+    canvas_text(&name, 4, 0,
+                !is_chosen   ? STYLE_PLAIN
+                : is_focused ? STYLE_TITLE | STYLE_CHOSEN
+                             : STYLE_BOLD,
+                "%2d %s ", number, get_text(item, "title"));
+    panel_meter(page, meter, page->y, METER_WIDTH, marks_style(state),
+                get_number(item, "points") / MAX(get_number(item, "max_points"), 1));
     marks_draw_points(page, page->width, page->y++, item);
 }
 
@@ -95,8 +103,8 @@ static void draw_labs(const void *subject, struct canvas *page)
 
     json_array_foreach (labs_of(app), i, lab) {
         page->key = PRESS_PICK + (int)i;
-        draw_item(page, lab, json_object_get(lab, "number") ? (int)get_integer(lab, "number") : (int)i + 1, state_of(lab),
-                  (int)i == app->course.lab, !app->course.is_on_steps);
+        draw_item(page, lab, json_object_get(lab, "number") ? (int)get_integer(lab, "number") : (int)i + 1,
+                  state_of(lab), (int)i == app->course.lab, !app->course.is_on_steps);
     }
     if (!course_lab(app))
         canvas_line(page, STYLE_FAINT, "There are no labs here yet. `warplab update PACK` brings them.");
@@ -116,15 +124,17 @@ static void draw_steps(const void *subject, struct canvas *page)
     draw_summary(app, page);
     json_array_foreach (steps_of(app), i, step) {
         page->key = PRESS_PICK + FIRST_STEP + (int)i;
-        draw_item(page, step, (int)i + 1, get_text(step, "state"), (int)i == app->course.step, app->course.is_on_steps);
+        draw_item(page, step, (int)i + 1, get_text(step, "state"), (int)i == app->course.step,
+                  app->course.is_on_steps);
     }
 }
 
 static void draw(struct app *app, struct canvas *canvas)
 {
     const int count = (int)MAX(json_array_size(labs_of(app)), 1);
-    const struct canvas labs = canvas->width >= SIDE_BY_SIDE_WIDTH ? canvas_take_left(canvas, canvas->width / 2)
-                                                                   : canvas_take_top(canvas, MIN(count + 2, canvas->height * 2 / 3));
+    const struct canvas labs = canvas->width >= SIDE_BY_SIDE_WIDTH
+                                   ? canvas_take_left(canvas, canvas->width / 2)
+                                   : canvas_take_top(canvas, MIN(count + 2, canvas->height * 2 / 3));
     struct scroll steps = { 0 };
 
     panel_box(&labs, STYLE_BOLD, "Labs");
@@ -152,28 +162,33 @@ static void move(struct app *app, int key)
     } else if (key == PRESS_LEFT || key == PRESS_RIGHT) {
         app->course.is_on_steps = key == PRESS_RIGHT;
     } else if (app->course.is_on_steps && key < PRESS_PICK) {
-        app->course.step = position_after(key, app->course.step, (int)json_array_size(steps_of(app)), app->course.page.shown);
+        app->course.step = position_after(key, app->course.step, (int)json_array_size(steps_of(app)),
+                                          app->course.page.shown);
     } else {
         app->course.is_on_steps = false;
-        choose_lab(app, position_after(key, app->course.lab, (int)json_array_size(labs_of(app)), app->course.page.shown));
+        choose_lab(app, position_after(key, app->course.lab, (int)json_array_size(labs_of(app)),
+                                       app->course.page.shown));
     }
 }
 
 static const struct screen course_screen = {
     .name = "Course",
     .draw = draw,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, 0, "choose", "Choose a lab; → then chooses among its steps", move, has_labs },
-        { PRESS_ENTER, 0, "open", "Open the lab at the chosen step", open_step, has_labs },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, 0, "choose", "Choose a lab; → then chooses among its steps", move, has_labs },
+            { PRESS_ENTER, 0, "open", "Open the lab at the chosen step", open_step, has_labs },
+            { 0 },
+        },
 };
 
 const struct place course_place = {
     .draw_title = draw_title,
     .tabs = (const struct screen *const[]){ &course_screen, NULL },
-    .keys = (const struct binding[]){
-        { 'b', .label = "free bench", .help = "Run any stages, sizes and blocks on any device", .run = bench_enter },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { 'b', .label = "free bench", .help = "Run any stages, sizes and blocks on any device",
+              .run = bench_enter },
+            { 0 },
+        },
 };

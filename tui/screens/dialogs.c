@@ -11,7 +11,8 @@ void dialog_draw(struct app *app, const struct canvas *canvas, const char *title
     const int width = canvas->width <= DIALOG_WIDTH + 4 ? canvas->width : DIALOG_WIDTH;
     const struct canvas inside = canvas_part(canvas, 0, 0, width - 4, 0);
     const int height = MIN(page_height(&inside, draw, app) + 2, canvas->height);
-    const struct canvas box = canvas_part(canvas, (canvas->width - width) / 2, (canvas->height - height) / 2, width, height);
+    const struct canvas box =
+        canvas_part(canvas, (canvas->width - width) / 2, (canvas->height - height) / 2, width, height);
 
     canvas_fade(canvas);
     panel_box(&box, STYLE_TITLE, "%s", title);
@@ -35,21 +36,26 @@ static void draw_key_list(const void *app, struct canvas *page)
     }
     page->x = page->indent = 0;
     canvas_gap(page);
-    canvas_line(page, STYLE_FAINT, "To move: arrows or h j k l, PgUp and PgDn, Home and End or g and G, the wheel, "
+    canvas_line(page, STYLE_FAINT,
+                "To move: arrows or h j k l, PgUp and PgDn, Home and End or g and G, the wheel, "
                 "or a click. A figure that begins with ~ is modelled.");
 }
 
-static void draw_help(struct app *app, struct canvas *canvas) { dialog_draw(app, canvas, "Keys", draw_key_list); }
+static void draw_help(struct app *app, struct canvas *canvas)
+{
+    dialog_draw(app, canvas, "Keys", draw_key_list);
+}
 
 const struct screen help_dialog = {
     .name = "Keys",
     .draw = draw_help,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .label = "scroll", .run = dialog_scroll },
-        { '?', 'q', .run = dialog_close },
-        { PRESS_ESCAPE, .label = "close", .run = dialog_close },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .label = "scroll", .run = dialog_scroll },
+            { '?', 'q', .run = dialog_close },
+            { PRESS_ESCAPE, .label = "close", .run = dialog_close },
+            { 0 },
+        },
 };
 
 bool entry_type(struct entry *entry, int key)
@@ -78,7 +84,8 @@ void entry_draw(struct canvas *page, const struct entry *entry)
     canvas_flow(page, STYLE_CHOSEN, "_");
 }
 
-void prompt_open(struct app *app, const char *title, const char *text, void (*accept)(struct app *, const char *))
+void prompt_open(struct app *app, const char *title, const char *text,
+                 void (*accept)(struct app *, const char *))
 {
     app_open_dialog(app, &prompt_dialog);
     app->prompt.title = title, app->prompt.text = text, app->prompt.accept = accept;
@@ -94,7 +101,10 @@ static void draw_prompt_page(const void *subject, struct canvas *page)
     entry_draw(page, &app->entry);
 }
 
-static void draw_prompt(struct app *app, struct canvas *canvas) { dialog_draw(app, canvas, app->prompt.title, draw_prompt_page); }
+static void draw_prompt(struct app *app, struct canvas *canvas)
+{
+    dialog_draw(app, canvas, app->prompt.title, draw_prompt_page);
+}
 
 static bool type_in_prompt(struct app *app, int key) { return entry_type(&app->entry, key); }
 
@@ -108,9 +118,10 @@ const struct screen prompt_dialog = {
     .name = "Prompt",
     .draw = draw_prompt,
     .type = type_in_prompt,
-    .keys = (const struct binding[]){
-        { PRESS_ENTER, .label = "accept", .run = accept_prompt },
-        { PRESS_ESCAPE, .label = "cancel", .run = dialog_close },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { PRESS_ENTER, .label = "accept", .run = accept_prompt },
+            { PRESS_ESCAPE, .label = "cancel", .run = dialog_close },
+            { 0 },
+        },
 };

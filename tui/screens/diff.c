@@ -1,7 +1,10 @@
 /* What changed between two stages on the bench, or between the starter, yours and the reference in a lab. */
 #include "tui/app.h"
 
-static const json_t *version_at(const struct results *results, int index) { return json_array_get(results->versions, index); }
+static const json_t *version_at(const struct results *results, int index)
+{
+    return json_array_get(results->versions, index);
+}
 
 static bool has_versions(const struct app *app) { return json_array_size(app->results->versions) > 1; }
 
@@ -25,7 +28,8 @@ static void draw(struct app *app, struct canvas *canvas)
         canvas_line(&inside, STYLE_FAINT, "There are no two versions to compare here.");
         return;
     }
-    panel_box(canvas, STYLE_BOLD, "From %s (-) to %s (+)", get_text(version_at(results, results->older), "name"),
+    panel_box(canvas, STYLE_BOLD, "From %s (-) to %s (+)",
+              get_text(version_at(results, results->older), "name"),
               get_text(version_at(results, results->newer), "name"));
     panel_page(canvas, &results->diff_page, draw_page, results);
 }
@@ -49,10 +53,11 @@ static void choose(struct app *app, int key)
 const struct screen diff_screen = {
     .name = "Diff",
     .draw = draw,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
-        { '[', ']', "pair", "Compare the previous or the next pair", choose, has_versions },
-        { '{', '}', "from", "Compare with another version", choose, has_versions },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
+            { '[', ']', "pair", "Compare the previous or the next pair", choose, has_versions },
+            { '{', '}', "from", "Compare with another version", choose, has_versions },
+            { 0 },
+        },
 };

@@ -68,7 +68,8 @@ void lab_edit(struct app *app, int key)
     char *script = text_format("%s %s", chosen_editor(), place_arguments(chosen_editor()));
 
     if (terminal_lend((const char *[]){ "sh", "-c", script, "sh", path, line, NULL }) == EXIT_NOT_FOUND)
-        app_tell(app, STYLE_BAD, "The editor did not start. Set $EDITOR, or open %s in any editor and save it.", path);
+        app_tell(app, STYLE_BAD,
+                 "The editor did not start. Set $EDITOR, or open %s in any editor and save it.", path);
     free(script);
     free(line);
 }

@@ -16,7 +16,8 @@ static char *export_path(struct app *app, const char *ending)
 
     for (int number = 1; !is_lab && (!path || file_exists(path)); number++) {
         free(path);
-        path = text_format("%s/%s-%d%s", folder, get_text(results_row(app->results, 0), "family"), number, ending);
+        path = text_format("%s/%s-%d%s", folder, get_text(results_row(app->results, 0), "family"), number,
+                           ending);
     }
     folder_create(folder, &(struct error){ 0 }); /* If it cannot be made, writing says why. */
     free(folder);
@@ -58,8 +59,9 @@ void export_report(struct app *app, int key)
     const json_t *view = app->place == &lab_place ? app->lab.view : NULL;
     json_t *title = view ? json_sprintf("%s: %s", get_text(view, "lab_title"), get_text(view, "title"))
                          : json_sprintf("Free bench: %s", get_text(results_row(app->results, 0), "family"));
-    json_t *report = json_pack("{so so so sO* sO*}", "title", title, "rows", results_rows(app->results), "plots",
-                               plots_requests(app), "mark", json_object_get(view, "mark"), "text", app->results->text);
+    json_t *report =
+        json_pack("{so so so sO* sO*}", "title", title, "rows", results_rows(app->results), "plots",
+                  plots_requests(app), "mark", json_object_get(view, "mark"), "text", app->results->text);
     char *path = export_path(app, ".html");
     struct error err;
 
@@ -74,7 +76,8 @@ void export_report(struct app *app, int key)
 
 static void finish_program(struct app *app, const json_t *paths)
 {
-    app_tell(app, STYLE_GOOD, "Wrote %s; its first lines say how to build it.", json_string_value(json_array_get(paths, 0)));
+    app_tell(app, STYLE_GOOD, "Wrote %s; its first lines say how to build it.",
+             json_string_value(json_array_get(paths, 0)));
 }
 
 void export_program(struct app *app, int key)
@@ -87,12 +90,14 @@ void export_program(struct app *app, int key)
     while (job < JOB_COUNT && app->jobs[job].process.pid != get_integer(row, "job"))
         job++;
     if (lab_hides(app, row)) {
-        app_tell(app, STYLE_WARNING, "This run's source may be the answer, so it can be exported when the step is done.");
+        app_tell(app, STYLE_WARNING,
+                 "This run's source may be the answer, so it can be exported when the step is done.");
     } else if (job == JOB_COUNT || !json_object_get(row, "run")) {
         app_tell(app, STYLE_WARNING, "The sweep of this run was stopped. Run it again to export it.");
     } else {
         char *path = export_path(app, ".cu");
-        app_ask(app, job, &task, json_pack("{sO so}", "export", json_object_get(row, "run"), "path", json_text(path)));
+        app_ask(app, job, &task,
+                json_pack("{sO so}", "export", json_object_get(row, "run"), "path", json_text(path)));
         free(path);
     }
 }

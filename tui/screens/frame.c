@@ -24,7 +24,8 @@ const char *binding_name(const struct binding *binding, char name[static 16])
 {
     const char first[] = { (char)binding->key, '\0' }, second[] = { (char)binding->other_key, '\0' };
 
-    snprintf(name, 16, "%s%s%s", key_name(binding->key) ? key_name(binding->key) : first, binding->other_key ? " " : "",
+    snprintf(name, 16, "%s%s%s", key_name(binding->key) ? key_name(binding->key) : first,
+             binding->other_key ? " " : "",
              key_name(binding->other_key) ? key_name(binding->other_key) : second);
     return name;
 }
@@ -37,7 +38,8 @@ static int draw_tabs(const struct app *app, struct canvas *line)
         const bool is_shown = i == app->tab;
         line->key = app->dialog ? 0 : '1' + i;
         x = canvas_text(line, x, 0, is_shown ? STYLE_TITLE | STYLE_CHOSEN : STYLE_ACCENT, " %d", i + 1);
-        x = canvas_text(line, x, 0, is_shown ? STYLE_TITLE | STYLE_CHOSEN : STYLE_PLAIN, " %s ", app->place->tabs[i]->name);
+        x = canvas_text(line, x, 0, is_shown ? STYLE_TITLE | STYLE_CHOSEN : STYLE_PLAIN, " %s ",
+                        app->place->tabs[i]->name);
     }
     return x;
 }
@@ -55,7 +57,8 @@ static void draw_progress(const struct app *app, struct canvas *line)
         x = canvas_right(line, x, 0, STYLE_PLAIN, " %d/%d", job->done, job->total) - METER_WIDTH;
         panel_meter(line, x, 0, METER_WIDTH, STYLE_WARNING, (job->done + job->share) / job->total);
     } else {
-        canvas_right(line, x, 0, STYLE_WARNING, "%c %s", "|/-\\"[(long)(clock_ms() / SPIN_MS) % 4], job_task(job)->doing);
+        canvas_right(line, x, 0, STYLE_WARNING, "%c %s", "|/-\\"[(long)(clock_ms() / SPIN_MS) % 4],
+                     job_task(job) -> doing);
     }
 }
 
@@ -101,7 +104,8 @@ static void draw_notice(const void *subject, struct canvas *page)
 void frame_draw(struct app *app, struct canvas *canvas)
 {
     struct canvas keys = canvas_take_bottom(canvas, 1), title = canvas_take_top(canvas, 1);
-    struct canvas notice = canvas_take_bottom(canvas, MIN(page_height(canvas, draw_notice, app), MOST_NOTICE_LINES));
+    struct canvas notice =
+        canvas_take_bottom(canvas, MIN(page_height(canvas, draw_notice, app), MOST_NOTICE_LINES));
 
     app->place->draw_title(app, &title);
     if (app->place->tabs[1]) {

@@ -13,7 +13,10 @@ static const char *file_at(const struct app *app, size_t index)
     return json_string_value(json_array_get(json_object_get(app->lab.view, "files"), index));
 }
 
-static bool is_done(const struct app *app) { return get_flag(json_object_get(app->lab.view, "mark"), "done"); }
+static bool is_done(const struct app *app)
+{
+    return get_flag(json_object_get(app->lab.view, "mark"), "done");
+}
 
 static json_t *step_request(const struct app *app)
 {
@@ -23,7 +26,8 @@ static json_t *step_request(const struct app *app)
 
 static json_t *job_request(const struct app *app, const char *function)
 {
-    return json_pack("{ss ss so}", "module", "grading.course", "function", function, "argument", step_request(app));
+    return json_pack("{ss ss so}", "module", "grading.course", "function", function, "argument",
+                     step_request(app));
 }
 
 static void add_version(json_t *versions, const char *name, const char *text)
@@ -78,7 +82,8 @@ bool lab_hides(const struct app *app, const json_t *row)
 {
     return app->place == &lab_place && !is_done(app) && text_ends_with(file_at(app, 0), ".cu") &&
            !text_equal(get_text(row_costliest_line(row), "file"), file_at(app, 0)) &&
-           !text_equal(get_text(row, "file"), file_at(app, 0)) && !text_equal(get_text(row, "stage"), "yours");
+           !text_equal(get_text(row, "file"), file_at(app, 0)) &&
+           !text_equal(get_text(row, "stage"), "yours");
 }
 
 /* Changes whenever one of the files does. The last holds the answers, and the others the code. */
@@ -89,8 +94,9 @@ static char *stamp_of(const struct app *app, bool with_answers)
     for (size_t i = 0; file_at(app, i + !with_answers); i++) {
         struct stat status = { 0 };
         stat(file_at(app, i), &status);
-        char *longer = text_format("%s %ju %jd %jd.%ld", stamp, (uintmax_t)status.st_ino, (intmax_t)status.st_size,
-                                   (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+        char *longer =
+            text_format("%s %ju %jd %jd.%ld", stamp, (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
         free(stamp);
         stamp = longer;
     }
@@ -122,15 +128,22 @@ static int most_telling(const json_t *rows)
             continue;
         if (row_has_failed(row))
             return (int)i;
-        if (get_number(row, "warp_instructions") >= get_number(json_array_get(rows, largest), "warp_instructions"))
+        if (get_number(row, "warp_instructions") >=
+            get_number(json_array_get(rows, largest), "warp_instructions"))
             largest = i;
     }
     return (int)largest;
 }
 
-static void hear_marking(struct app *app, json_t *event) { json_array_append(app->lab.arriving, json_object_get(event, "row")); }
+static void hear_marking(struct app *app, json_t *event)
+{
+    json_array_append(app->lab.arriving, json_object_get(event, "row"));
+}
 
-static bool has_next_step(const struct app *app) { return json_array_get(steps_of(app), app->course.step + 1); }
+static bool has_next_step(const struct app *app)
+{
+    return json_array_get(steps_of(app), app->course.step + 1);
+}
 
 static void finish_marking(struct app *app, const json_t *mark)
 {
@@ -142,8 +155,9 @@ static void finish_marking(struct app *app, const json_t *mark)
     app->lab.arriving = NULL;
     results_choose(results, most_telling(results->marked));
     if (lab_call(app, "view", NULL) && get_flag(mark, "done") && !was_done)
-        app_tell(app, STYLE_GOOD, has_next_step(app) ? "✓ This step is done. Press n for the next."
-                                                     : "✓ That was the last step. Press c for your results CSV.");
+        app_tell(app, STYLE_GOOD,
+                 has_next_step(app) ? "✓ This step is done. Press n for the next."
+                                    : "✓ That was the last step. Press c for your results CSV.");
     if (!text_equal(get_text(app_row(app), "status"), "compile_error"))
         sweep(app);
 }
@@ -219,13 +233,15 @@ static void reset_if_sure(struct app *app, const char *typed)
     if ((typed[0] != 'y' && typed[0] != 'Y') || !lab_call(app, "reset", NULL))
         return;
     const char *copy = json_string_value(json_array_get(json_object_get(app->lab.view, "kept"), 0));
-    app_tell(app, STYLE_GOOD, "This is the starter again.%s%s", copy ? " Your version is kept as " : "", copy ? copy : "");
+    app_tell(app, STYLE_GOOD, "This is the starter again.%s%s", copy ? " Your version is kept as " : "",
+             copy ? copy : "");
 }
 
 static void reset(struct app *app, int key)
 {
     (void)key;
-    prompt_open(app, "Start again", "Put this step's starter back? A copy of your work is kept. Type y to go on.", reset_if_sure);
+    prompt_open(app, "Start again",
+                "Put this step's starter back? A copy of your work is kept. Type y to go on.", reset_if_sure);
 }
 
 static void draw_title(const struct app *app, const struct canvas *line)
@@ -234,15 +250,22 @@ static void draw_title(const struct app *app, const struct canvas *line)
     struct canvas left = *line;
 
     if (mark)
-        left = canvas_part(line, 0, 0, canvas_right(line, line->width - 1, 0, STYLE_BOLD | (is_done(app) ? STYLE_GOOD : STYLE_PLAIN),
-                           " %s%g/%g points", is_done(app) ? "✓ " : "", get_number(mark, "points"), get_number(mark, "max_points")), 1);
+        left = canvas_part(line, 0, 0,
+                           canvas_right(line, line->width - 1, 0,
+                                        STYLE_BOLD | (is_done(app) ? STYLE_GOOD : STYLE_PLAIN),
+                                        " %s%g/%g points", is_done(app) ? "✓ " : "",
+                                        get_number(mark, "points"), get_number(mark, "max_points")),
+                           1);
     int x = canvas_text(&left, 1, 0, STYLE_TITLE, "warplab");
-    x = canvas_text(&left, x, 0, STYLE_FAINT, " › %s › %d/%zu ", get_text(app->lab.view, "lab_title"), app->course.step + 1,
-                    json_array_size(steps_of(app)));
+    x = canvas_text(&left, x, 0, STYLE_FAINT, " › %s › %d/%zu ", get_text(app->lab.view, "lab_title"),
+                    app->course.step + 1, json_array_size(steps_of(app)));
     canvas_text(&left, x, 0, STYLE_BOLD, "%s", get_text(app->lab.view, "title"));
 }
 
-static bool has_questions(const struct app *app) { return json_array_size(json_object_get(app->lab.view, "questions")) > 0; }
+static bool has_questions(const struct app *app)
+{
+    return json_array_size(json_object_get(app->lab.view, "questions")) > 0;
+}
 
 static bool has_hints(const struct app *app) { return get_integer(app->lab.view, "hint_count") > 0; }
 
@@ -250,18 +273,21 @@ static bool has_two_files(const struct app *app) { return file_at(app, 2); }
 
 const struct place lab_place = {
     .draw_title = draw_title,
-    .tabs = (const struct screen *const[]){ &step_screen, &result_screen, &plots_screen, &source_screen, &diff_screen, &runs_screen, NULL },
-    .keys = (const struct binding[]){
-        { 'e', .label = "edit", .help = "Open $EDITOR at the fault; a save in any editor marks the step", .run = lab_edit },
-        { 's', 0, "settings", "Edit the step's settings file", lab_edit, has_two_files },
-        { 'a', 0, "answer", "Answer the questions", questions_open, has_questions },
-        { 'H', 0, "hint", "Open a hint", hints_open, has_hints },
-        { 'n', .label = "next", .help = "Go to the next step", .run = change_step },
-        { 'p', .help = "Go to the previous step", .run = change_step },
-        { 'r', .help = "Mark and run again", .run = run_again },
-        { 'R', .help = "Start the step again, keeping a copy of your work", .run = reset },
-        EXPORT_KEYS,
-        { PRESS_ESCAPE, .label = "labs", .help = "Go back to the list of labs", .run = course_enter },
-        { 0 },
-    },
+    .tabs = (const struct screen *const[]){ &step_screen, &result_screen, &plots_screen, &source_screen,
+                                            &diff_screen, &runs_screen, NULL },
+    .keys =
+        (const struct binding[]){
+            { 'e', .label = "edit", .help = "Open $EDITOR at the fault; a save in any editor marks the step",
+              .run = lab_edit },
+            { 's', 0, "settings", "Edit the step's settings file", lab_edit, has_two_files },
+            { 'a', 0, "answer", "Answer the questions", questions_open, has_questions },
+            { 'H', 0, "hint", "Open a hint", hints_open, has_hints },
+            { 'n', .label = "next", .help = "Go to the next step", .run = change_step },
+            { 'p', .help = "Go to the previous step", .run = change_step },
+            { 'r', .help = "Mark and run again", .run = run_again },
+            { 'R', .help = "Start the step again, keeping a copy of your work", .run = reset },
+            EXPORT_KEYS,
+            { PRESS_ESCAPE, .label = "labs", .help = "Go back to the list of labs", .run = course_enter },
+            { 0 },
+        },
 };

@@ -20,7 +20,8 @@ static json_t *attempts_request(const json_t *attempts)
         }
         json_array_append_new(rows, row);
     }
-    return json_pack("{ss ss ss so}", "title", "Your attempts", "x", "attempt", "y", measure[0] ? measure : "kernel_ms", "rows", rows);
+    return json_pack("{ss ss ss so}", "title", "Your attempts", "x", "attempt", "y",
+                     measure[0] ? measure : "kernel_ms", "rows", rows);
 }
 
 json_t *plots_requests(const struct app *app)
@@ -38,7 +39,8 @@ static void draw_nothing(const struct app *app, const struct canvas *canvas)
     struct canvas inside = panel_box(canvas, STYLE_BOLD, "Plots");
 
     if (app->place == &lab_place && app->lab.holds_sweeps && lab_open_question(app, true))
-        canvas_line(&inside, STYLE_WARNING, "The plots would give the prediction away. Press a to make it, or r to run without.");
+        canvas_line(&inside, STYLE_WARNING,
+                    "The plots would give the prediction away. Press a to make it, or r to run without.");
     else
         canvas_line(&inside, STYLE_FAINT, "Nothing has run yet.");
 }
@@ -58,12 +60,14 @@ static void draw(struct app *app, struct canvas *canvas)
         struct plot *plot = board_plot(json_array_get(requests, first + i));
         if (i % across == 0)
             strip = canvas_take_top(canvas, canvas->height / (down - i / across));
-        struct canvas box = canvas_take_left(&strip, strip.width / MIN(across - i % across, count - first - i));
+        struct canvas box =
+            canvas_take_left(&strip, strip.width / MIN(across - i % across, count - first - i));
         box.key = PRESS_PICK + i * MARKS_PER_PLOT + first * MARKS_PER_PLOT;
         chart_draw(&box, plot, first + i == focus ? app->results->cursor : NO_CURSOR);
         box.key = ']';
         if (first + i == focus)
-            canvas_right(&box, box.width - 2, box.height - 1, STYLE_ACCENT, " plot %d of %d ", focus + 1, count);
+            canvas_right(&box, box.width - 2, box.height - 1, STYLE_ACCENT, " plot %d of %d ", focus + 1,
+                         count);
         plot_free(plot);
     }
     json_decref(requests);
@@ -86,12 +90,15 @@ static void move(struct app *app, int key)
     json_t *requests = plots_requests(app);
 
     if (key >= PRESS_PICK)
-        results->plot = (key - PRESS_PICK) / MARKS_PER_PLOT, results->cursor = (key - PRESS_PICK) % MARKS_PER_PLOT;
-    struct plot *plot = board_plot(json_array_get(requests, MIN((size_t)results->plot, json_array_size(requests) - 1)));
+        results->plot = (key - PRESS_PICK) / MARKS_PER_PLOT,
+        results->cursor = (key - PRESS_PICK) % MARKS_PER_PLOT;
+    struct plot *plot =
+        board_plot(json_array_get(requests, MIN((size_t)results->plot, json_array_size(requests) - 1)));
     if (key >= PRESS_UP && key <= PRESS_RIGHT)
         results->cursor = chart_cursor_after(plot, results->cursor, key);
     else
-        results->cursor = position_after(key < PRESS_PICK ? key : PRESS_NONE, results->cursor, (int)plot->mark_count, LEAST_HEIGHT);
+        results->cursor = position_after(key < PRESS_PICK ? key : PRESS_NONE, results->cursor,
+                                         (int)plot->mark_count, LEAST_HEIGHT);
     for (int i = 0; i < results_count(results) && plot->mark_count > 0; i++)
         if (results_row(results, i) == plot->marks[results->cursor].row)
             results_choose(results, i);
@@ -108,10 +115,11 @@ static void open_run(struct app *app, int key)
 const struct screen plots_screen = {
     .name = "Plots",
     .draw = draw,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .label = "cursor", .help = "Move the cursor, which reads off values", .run = move },
-        { '[', ']', "plot", "Go to another plot", change_plot, NULL },
-        { PRESS_ENTER, .help = "Show the run under the cursor", .run = open_run, .applies = has_runs },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .label = "cursor", .help = "Move the cursor, which reads off values", .run = move },
+            { '[', ']', "plot", "Go to another plot", change_plot, NULL },
+            { PRESS_ENTER, .help = "Show the run under the cursor", .run = open_run, .applies = has_runs },
+            { 0 },
+        },
 };

@@ -3,11 +3,20 @@
 #include "tui/app.h"
 #include "tui/widgets/marks.h"
 
-static const json_t *questions_of(const struct app *app) { return json_object_get(app->lab.view, "questions"); }
+static const json_t *questions_of(const struct app *app)
+{
+    return json_object_get(app->lab.view, "questions");
+}
 
-static const json_t *question_of(const struct app *app) { return json_array_get(questions_of(app), app->lab.question); }
+static const json_t *question_of(const struct app *app)
+{
+    return json_array_get(questions_of(app), app->lab.question);
+}
 
-static int choice_count(const struct app *app) { return (int)json_array_size(json_object_get(question_of(app), "choices")); }
+static int choice_count(const struct app *app)
+{
+    return (int)json_array_size(json_object_get(question_of(app), "choices"));
+}
 
 static void show_question(struct app *app, int index)
 {
@@ -32,7 +41,8 @@ static const json_t *verdict_on(const struct app *app, const json_t *question)
     if (!json_object_get(question, "answer") || get_flag(app->lab.view, "stale"))
         return NULL;
     json_array_foreach (json_object_get(json_object_get(app->lab.view, "mark"), "criteria"), i, criterion)
-        if (get_flag(criterion, "question") && text_equal(get_text(criterion, "name"), get_text(question, "name")))
+        if (get_flag(criterion, "question") &&
+            text_equal(get_text(criterion, "name"), get_text(question, "name")))
             return criterion;
     return NULL;
 }
@@ -44,7 +54,8 @@ void questions_open(struct app *app, int key)
     (void)key;
     for (int i = (int)json_array_size(questions_of(app)); i-- > 0;) {
         const json_t *question = json_array_get(questions_of(app), i);
-        if (!json_object_get(question, "answer") || text_equal(get_text(verdict_on(app, question), "status"), "fail"))
+        if (!json_object_get(question, "answer") ||
+            text_equal(get_text(verdict_on(app, question), "status"), "fail"))
             first = i;
     }
     show_question(app, first);
@@ -72,10 +83,13 @@ static void draw_question_page(const void *subject, struct canvas *page)
         canvas_line(page, STYLE_FAINT, "A prediction earns its credit for being made, right or not.");
     canvas_gap(page);
     json_array_foreach (json_object_get(question, "choices"), i, choice) {
-        const bool is_chosen = (int)i == app->lab.choice, is_given = get_text(question, "answer")[0] == 'a' + (int)i;
+        const bool is_chosen = (int)i == app->lab.choice,
+                   is_given = get_text(question, "answer")[0] == 'a' + (int)i;
         page->key = 'a' + (int)i;
-        page->x = page->indent = canvas_text(page, 0, page->y, STYLE_TITLE, "%s %s %c) ", is_chosen ? "›" : " ", is_given ? "●" : "○", page->key);
-        canvas_line(page, is_chosen ? STYLE_CHOSEN : STYLE_PLAIN, "%s", json_is_string(choice) ? json_string_value(choice) : "");
+        page->x = page->indent = canvas_text(page, 0, page->y, STYLE_TITLE, "%s %s %c) ",
+                                             is_chosen ? "›" : " ", is_given ? "●" : "○", page->key);
+        canvas_line(page, is_chosen ? STYLE_CHOSEN : STYLE_PLAIN, "%s",
+                    json_is_string(choice) ? json_string_value(choice) : "");
     }
     page->x = page->indent = page->key = 0;
     if (choice_count(app) == 0) {
@@ -88,7 +102,8 @@ static void draw_question_page(const void *subject, struct canvas *page)
 
 static void draw_question(struct app *app, struct canvas *canvas)
 {
-    char *title = text_format("%s %d of %zu", get_flag(question_of(app), "prediction") ? "Prediction: question" : "Question",
+    char *title = text_format("%s %d of %zu",
+                              get_flag(question_of(app), "prediction") ? "Prediction: question" : "Question",
                               app->lab.question + 1, json_array_size(questions_of(app)));
 
     dialog_draw(app, canvas, title, draw_question_page);
@@ -142,19 +157,26 @@ const struct screen question_dialog = {
     .name = "Question",
     .draw = draw_question,
     .type = type_answer,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .run = move_choice },
-        { PRESS_ENTER, .label = "answer, then go on", .run = give_answer },
-        { PRESS_TAB, .label = "next question", .run = change_question },
-        { PRESS_BACK_TAB, .run = change_question },
-        { PRESS_ESCAPE, .label = "close", .run = dialog_close },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .run = move_choice },
+            { PRESS_ENTER, .label = "answer, then go on", .run = give_answer },
+            { PRESS_TAB, .label = "next question", .run = change_question },
+            { PRESS_BACK_TAB, .run = change_question },
+            { PRESS_ESCAPE, .label = "close", .run = dialog_close },
+            { 0 },
+        },
 };
 
-static int opened_hints(const struct app *app) { return (int)json_array_size(json_object_get(app->lab.view, "hints")); }
+static int opened_hints(const struct app *app)
+{
+    return (int)json_array_size(json_object_get(app->lab.view, "hints"));
+}
 
-static bool has_more_hints(const struct app *app) { return opened_hints(app) < get_integer(app->lab.view, "hint_count"); }
+static bool has_more_hints(const struct app *app)
+{
+    return opened_hints(app) < get_integer(app->lab.view, "hint_count");
+}
 
 static void open_another(struct app *app, int key)
 {
@@ -185,7 +207,8 @@ static void draw_hints_page(const void *subject, struct canvas *page)
 
 static void draw_hints(struct app *app, struct canvas *canvas)
 {
-    char *title = text_format("Hints: %d of %d", opened_hints(app), (int)get_integer(app->lab.view, "hint_count"));
+    char *title =
+        text_format("Hints: %d of %d", opened_hints(app), (int)get_integer(app->lab.view, "hint_count"));
 
     dialog_draw(app, canvas, title, draw_hints_page);
     free(title);
@@ -194,11 +217,12 @@ static void draw_hints(struct app *app, struct canvas *canvas)
 const struct screen hints_dialog = {
     .name = "Hints",
     .draw = draw_hints,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .run = dialog_scroll },
-        { 'H', .label = "another hint", .run = open_another, .applies = has_more_hints },
-        { PRESS_ENTER, 'q', .run = dialog_close },
-        { PRESS_ESCAPE, .label = "close", .run = dialog_close },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .run = dialog_scroll },
+            { 'H', .label = "another hint", .run = open_another, .applies = has_more_hints },
+            { PRESS_ENTER, 'q', .run = dialog_close },
+            { PRESS_ESCAPE, .label = "close", .run = dialog_close },
+            { 0 },
+        },
 };

@@ -21,8 +21,10 @@ static void draw_excerpt(struct canvas *page, const char *path, int line)
 
     if (text)
         canvas_gap(page);
-    for (int i = MAX(line - EXCERPT_LINES, 1); i <= MIN(line + EXCERPT_LINES, (int)code.count); i++, page->y++) {
-        const int x = canvas_text(page, 0, page->y, i == line ? STYLE_BAD | STYLE_BOLD : STYLE_FAINT, "%s%4d ", i == line ? "›" : " ", i);
+    for (int i = MAX(line - EXCERPT_LINES, 1); i <= MIN(line + EXCERPT_LINES, (int)code.count);
+         i++, page->y++) {
+        const int x = canvas_text(page, 0, page->y, i == line ? STYLE_BAD | STYLE_BOLD : STYLE_FAINT,
+                                  "%s%4d ", i == line ? "›" : " ", i);
         code_draw_line(page, x, page->y, &code.lines[i - 1]);
     }
     code_free(&code);
@@ -72,7 +74,8 @@ static void begin_figure(struct canvas *page, const char *name)
     page->x = page->indent = NAME_WIDTH;
 }
 
-static void draw_columns(struct canvas *page, const json_t *row, const char *name, const char *const (*columns)[2])
+static void draw_columns(struct canvas *page, const json_t *row, const char *name,
+                         const char *const (*columns)[2])
 {
     for (bool is_first = true; (*columns)[0]; columns++) {
         if (get_number(row, (*columns)[0]) == 0)
@@ -100,18 +103,28 @@ static void draw_figures(const json_t *row, struct canvas *page)
     const char *bottleneck = get_text(row, "bottleneck"), *source = get_text(row, "time_source");
     const json_t *used = json_object_get(json_object_get(row, "utilisation"), bottleneck);
 
-    canvas_flow(page, STYLE_GOOD | STYLE_BOLD, text_equal(get_text(row, "status"), "ok") ? "✓ Right. " : "◐ Sampled: ");
+    canvas_flow(page, STYLE_GOOD | STYLE_BOLD,
+                text_equal(get_text(row, "status"), "ok") ? "✓ Right. " : "◐ Sampled: ");
     canvas_line(page, STYLE_PLAIN, "%s%s", get_text(row, "result"), get_text(row, "message"));
     begin_figure(page, "device");
     canvas_flow(page, STYLE_PLAIN, "%s; ", get_text(row, "device"));
     canvas_flow(page, text_equal(source, "measured") ? STYLE_PLAIN : STYLE_WARNING,
                 text_equal(source, "measured") ? "times are measured" : "a figure with ~ is modelled");
-    draw_columns(page, row, "time", COLUMNS({ "kernel_ms", "kernel" }, { "h2d_ms", "in" }, { "d2h_ms", "out" }, { "cpu_ms", "on the CPU" }));
-    draw_columns(page, row, "work", COLUMNS({ "warp_instructions", "warp instructions" }, { "divergent_branches", "divergent branches" }, { "gflops", "GFLOP/s" }));
-    draw_columns(page, row, "loads", COLUMNS({ "global_load_requests", "requests" }, { "global_load_sectors", "sectors" }));
-    draw_columns(page, row, "stores", COLUMNS({ "global_store_requests", "requests" }, { "global_store_sectors", "sectors" }));
-    draw_columns(page, row, "shared", COLUMNS({ "shared_requests", "requests" }, { "shared_bank_conflicts", "bank conflicts" }, { "barriers", "barriers" }));
-    draw_columns(page, row, "holds", COLUMNS({ "registers", "registers a thread" }, { "shared_bytes", "shared a block" }));
+    draw_columns(page, row, "time",
+                 COLUMNS({ "kernel_ms", "kernel" }, { "h2d_ms", "in" }, { "d2h_ms", "out" },
+                         { "cpu_ms", "on the CPU" }));
+    draw_columns(page, row, "work",
+                 COLUMNS({ "warp_instructions", "warp instructions" },
+                         { "divergent_branches", "divergent branches" }, { "gflops", "GFLOP/s" }));
+    draw_columns(page, row, "loads",
+                 COLUMNS({ "global_load_requests", "requests" }, { "global_load_sectors", "sectors" }));
+    draw_columns(page, row, "stores",
+                 COLUMNS({ "global_store_requests", "requests" }, { "global_store_sectors", "sectors" }));
+    draw_columns(page, row, "shared",
+                 COLUMNS({ "shared_requests", "requests" }, { "shared_bank_conflicts", "bank conflicts" },
+                         { "barriers", "barriers" }));
+    draw_columns(page, row, "holds",
+                 COLUMNS({ "registers", "registers a thread" }, { "shared_bytes", "shared a block" }));
     if (json_object_get(row, "occupancy")) {
         draw_share(page, "occupancy", get_number(row, "occupancy"));
         canvas_flow(page, STYLE_PLAIN, "limited by %s", get_text(row, "occupancy_limit"));
@@ -121,7 +134,8 @@ static void draw_figures(const json_t *row, struct canvas *page)
     else if (json_object_get(row, "bound"))
         begin_figure(page, "bound");
     if (json_object_get(row, "bound"))
-        canvas_flow(page, STYLE_PLAIN, "%s%s%s", get_text(row, "bound"), bottleneck[0] ? ": " : "", bottleneck);
+        canvas_flow(page, STYLE_PLAIN, "%s%s%s", get_text(row, "bound"), bottleneck[0] ? ": " : "",
+                    bottleneck);
     canvas_end_line(page);
     page->x = page->indent = 0;
 }
@@ -151,7 +165,8 @@ static void draw_run(const struct app *app, const json_t *row, struct canvas *pa
     }
     if (json_object_get(pictured, "picture")) {
         canvas_gap(page);
-        canvas_line(page, STYLE_TITLE, "The result of %s at size %s", get_text(pictured, "stage"), get_text(pictured, "size"));
+        canvas_line(page, STYLE_TITLE, "The result of %s at size %s", get_text(pictured, "stage"),
+                    get_text(pictured, "size"));
         picture_draw(page, json_object_get(pictured, "picture"), MAX(page->grid->height - 7, 8));
     }
     draw_output(page, "The compiler said", lab_hides(app, row) ? "" : get_text(row, "log"));
@@ -193,9 +208,10 @@ static void scroll(struct app *app, int key) { scroll_move(&app->results->result
 const struct screen result_screen = {
     .name = "Result",
     .draw = draw,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
-        RUN_KEYS,
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
+            RUN_KEYS,
+            { 0 },
+        },
 };

@@ -46,7 +46,8 @@ json_t *results_row(const struct results *results, int index)
 {
     const int marked = (int)json_array_size(results->marked);
 
-    return index < marked ? json_array_get(results->marked, index) : json_array_get(results->board.rows, index - marked);
+    return index < marked ? json_array_get(results->marked, index)
+                          : json_array_get(results->board.rows, index - marked);
 }
 
 json_t *results_rows(const struct results *results)

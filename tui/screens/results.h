@@ -33,7 +33,7 @@ json_t *results_rows(const struct results *results);           /* The caller own
 void results_choose(struct results *results, int index);
 
 bool row_has_failed(const json_t *row);
-const json_t *row_costliest_line(const json_t *row); /* NULL if it has no counts by line. */
+const json_t *row_costliest_line(const json_t *row);     /* NULL if it has no counts by line. */
 double line_cost(const json_t *row, const json_t *line); /* Its share of the run, from 0 to 1. */
 
 /* A box whose title says which run is the chosen one. */

@@ -8,12 +8,18 @@ static const struct {
     int width;
     bool is_figure;
 } columns[] = {
-    { "stage", "stage", 14, false },        { "size", "size", 12, false },
-    { "block", "block", 7, false },         { "kernel", "kernel_ms", 10, true },
-    { "copy in", "h2d_ms", 10, true },      { "copy out", "d2h_ms", 10, true },
-    { "bound", "bound", 9, false },         { "CPU", "cpu_ms", 10, true },
-    { "GFLOP/s", "gflops", 9, true },       { "instructions", "warp_instructions", 13, true },
-    { "sectors in", "global_load_sectors", 11, true }, { "transfer", "transfer", 18, false },
+    { "stage", "stage", 14, false },
+    { "size", "size", 12, false },
+    { "block", "block", 7, false },
+    { "kernel", "kernel_ms", 10, true },
+    { "copy in", "h2d_ms", 10, true },
+    { "copy out", "d2h_ms", 10, true },
+    { "bound", "bound", 9, false },
+    { "CPU", "cpu_ms", 10, true },
+    { "GFLOP/s", "gflops", 9, true },
+    { "instructions", "warp_instructions", 13, true },
+    { "sectors in", "global_load_sectors", 11, true },
+    { "transfer", "transfer", 18, false },
     { "device", "device", 16, false },
 };
 enum { NAMING_COLUMNS = 3, SIGN_WIDTH = 2 };
@@ -23,11 +29,13 @@ static void draw_row(struct canvas *page, const json_t *row, int style)
 {
     int x = SIGN_WIDTH;
 
-    for (size_t i = 0; i < COUNT_OF(columns) && x + columns[i].width - 1 <= page->width; x += columns[i++].width) {
+    for (size_t i = 0; i < COUNT_OF(columns) && x + columns[i].width - 1 <= page->width;
+         x += columns[i++].width) {
         const struct canvas cell = canvas_part(page, x, page->y, columns[i].width - 1, 1);
         const struct figure figure = column_figure(row, columns[i].name);
         if (i == NAMING_COLUMNS && row_has_failed(row)) {
-            canvas_text(page, x, page->y, get_flag(row, "skipped") ? STYLE_FAINT : STYLE_BAD, "%s", get_text(row, "message"));
+            canvas_text(page, x, page->y, get_flag(row, "skipped") ? STYLE_FAINT : STYLE_BAD, "%s",
+                        get_text(row, "message"));
             break;
         }
         if (columns[i].is_figure)
@@ -41,11 +49,15 @@ static void draw_rows(const void *subject, struct canvas *page)
 {
     const struct results *results = subject;
 
-    for (page->y = MAX(page->clip.top - page->top, 0); page->y < MIN(page->clip.bottom - page->top, results_count(results)); page->y++) {
+    for (page->y = MAX(page->clip.top - page->top, 0);
+         page->y < MIN(page->clip.bottom - page->top, results_count(results)); page->y++) {
         const json_t *row = results_row(results, page->y);
         const bool is_right = !row_has_failed(row) && !get_text(row, "message")[0];
         page->key = PRESS_PICK + page->y;
-        canvas_fill(page, 0, page->y, 1, row_has_failed(row) ? STYLE_BAD : STYLE_GOOD, row_has_failed(row) ? L'✗' : is_right ? L'✓' : L'◐');
+        canvas_fill(page, 0, page->y, 1, row_has_failed(row) ? STYLE_BAD : STYLE_GOOD,
+                    row_has_failed(row) ? L'✗'
+                    : is_right          ? L'✓'
+                                        : L'◐');
         draw_row(page, row, STYLE_PLAIN);
         canvas_restyle(page, 1, page->y, page->width - 1, page->y == results->chosen ? STYLE_CHOSEN : 0);
     }
@@ -68,7 +80,8 @@ static void move(struct app *app, int key)
 {
     struct results *results = app->results;
 
-    results_choose(results, position_after(key, results->chosen, results_count(results), results->runs_page.shown));
+    results_choose(results,
+                   position_after(key, results->chosen, results_count(results), results->runs_page.shown));
 }
 
 static void open_run(struct app *app, int key) { (void)key, app_show(app, &result_screen); }
@@ -76,9 +89,11 @@ static void open_run(struct app *app, int key) { (void)key, app_show(app, &resul
 const struct screen runs_screen = {
     .name = "Runs",
     .draw = draw,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .label = "choose", .help = "Choose the run that Result and Source show", .run = move },
-        { PRESS_ENTER, .label = "show", .help = "Show the chosen run", .run = open_run },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .label = "choose", .help = "Choose the run that Result and Source show",
+              .run = move },
+            { PRESS_ENTER, .label = "show", .help = "Show the chosen run", .run = open_run },
+            { 0 },
+        },
 };

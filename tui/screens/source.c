@@ -42,8 +42,8 @@ static bool is_faulty(const struct app *app, int index)
     const json_t *row = app_row(app);
     const struct source *source = &app->results->source;
 
-    return is_at(row, source, index) ||
-           (get_integer(row, "other_line") == index + 1 && text_equal(get_text(row, "other_file"), source->path));
+    return is_at(row, source, index) || (get_integer(row, "other_line") == index + 1 &&
+                                         text_equal(get_text(row, "other_file"), source->path));
 }
 
 static void draw_gutter(const struct app *app, struct canvas *page, int index)
@@ -58,8 +58,10 @@ static void draw_gutter(const struct app *app, struct canvas *page, int index)
     if (line)
         panel_meter(page, 5, index, METER_WIDTH, heat, cost >= 0.005 ? cost : 0);
     if (is_faulty(app, index) || find_at(app, "advice", index))
-        canvas_fill(page, 10, index, 1, STYLE_BOLD | (is_faulty(app, index) ? STYLE_BAD : STYLE_WARNING), is_faulty(app, index) ? L'✗' : L'!');
-    canvas_right(page, GUTTER_WIDTH - 1, index, is_chosen ? STYLE_TITLE | STYLE_CHOSEN : STYLE_FAINT, "%s%d", is_chosen ? "›" : "", index + 1);
+        canvas_fill(page, 10, index, 1, STYLE_BOLD | (is_faulty(app, index) ? STYLE_BAD : STYLE_WARNING),
+                    is_faulty(app, index) ? L'✗' : L'!');
+    canvas_right(page, GUTTER_WIDTH - 1, index, is_chosen ? STYLE_TITLE | STYLE_CHOSEN : STYLE_FAINT, "%s%d",
+                 is_chosen ? "›" : "", index + 1);
 }
 
 static void draw_code(const void *subject, struct canvas *page)
@@ -68,7 +70,8 @@ static void draw_code(const void *subject, struct canvas *page)
     const struct source *source = &app->results->source;
     struct canvas text = canvas_part(page, GUTTER_WIDTH, 0, page->width - GUTTER_WIDTH, page->height);
 
-    for (int i = MAX(page->clip.top - page->top, 0); i < MIN(page->clip.bottom - page->top, (int)source->code.count); i++) {
+    for (int i = MAX(page->clip.top - page->top, 0);
+         i < MIN(page->clip.bottom - page->top, (int)source->code.count); i++) {
         text.key = page->key = PRESS_PICK + i;
         canvas_restyle(page, 0, i, page->width, 0);
         draw_gutter(app, page, i);
@@ -81,14 +84,19 @@ static void draw_code(const void *subject, struct canvas *page)
 static void draw_counts(const json_t *line, struct canvas *page)
 {
     static const char *const counts[][2] = {
-        { "warp_instructions", "warp instructions" }, { "global_load_sectors", "sectors loaded" },
-        { "global_store_sectors", "sectors stored" }, { "shared_bank_conflicts", "bank conflicts" },
-        { "divergent_branches", "divergent branches" }, { "atomics", "atomics" }, { "barriers", "barriers" },
+        { "warp_instructions", "warp instructions" },
+        { "global_load_sectors", "sectors loaded" },
+        { "global_store_sectors", "sectors stored" },
+        { "shared_bank_conflicts", "bank conflicts" },
+        { "divergent_branches", "divergent branches" },
+        { "atomics", "atomics" },
+        { "barriers", "barriers" },
     };
 
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         if (get_number(line, counts[i][0]) > 0)
-            canvas_flow(page, STYLE_FAINT, "%s%s %s", page->x > 0 ? ", " : "", column_figure(line, counts[i][0]).text, counts[i][1]);
+            canvas_flow(page, STYLE_FAINT, "%s%s %s", page->x > 0 ? ", " : "",
+                        column_figure(line, counts[i][0]).text, counts[i][1]);
     canvas_end_line(page);
 }
 
@@ -117,7 +125,8 @@ static void draw_line_box(const struct app *app, const struct canvas *box)
     const json_t *warp = json_object_get(find_at(app, "lines", index), "warp");
     const char *name = get_text(warp, "name");
 
-    panel_box(box, STYLE_BOLD, "Line %d%s%s%s%s", index + 1, warp ? ": one warp at " : "", get_text(warp, "opcode"), name[0] ? " of " : "", name);
+    panel_box(box, STYLE_BOLD, "Line %d%s%s%s%s", index + 1, warp ? ": one warp at " : "",
+              get_text(warp, "opcode"), name[0] ? " of " : "", name);
     panel_page(box, &(struct scroll){ 0 }, draw_line_page, app);
 }
 
@@ -130,11 +139,13 @@ static const char *open_source(struct app *app)
     if (!row)
         return "Nothing has run yet.";
     if (lab_hides(app, row))
-        return "This run's source may be the answer, so it opens when the step is done. [ and ] choose another run.";
+        return "This run's source may be the answer, so it opens when the step is done. [ and ] choose "
+               "another run.";
     if (!source->path)
         go_to(source, json_object_get(row, "line") ? row : row_costliest_line(row));
     if (source->code.count == 0)
-        return source->path[0] ? "This run's source is not on this machine." : "This run has no counts by line.";
+        return source->path[0] ? "This run's source is not on this machine."
+                               : "This run has no counts by line.";
     return NULL;
 }
 
@@ -151,12 +162,14 @@ static void draw(struct app *app, struct canvas *canvas)
     }
     const struct canvas inside = canvas_part(canvas, 0, 0, canvas->width - 4, 0);
     const int wanted = MAX(page_height(&inside, draw_line_page, app) + 2, canvas->height / 3);
-    const struct canvas code = canvas->width >= SIDE_BY_SIDE_WIDTH
-                                   ? canvas_take_left(canvas, canvas->width - SIDE_WIDTH)
-                                   : canvas_take_top(canvas, MAX(canvas->height - wanted, canvas->height / 3));
+    const struct canvas code =
+        canvas->width >= SIDE_BY_SIDE_WIDTH
+            ? canvas_take_left(canvas, canvas->width - SIDE_WIDTH)
+            : canvas_take_top(canvas, MAX(canvas->height - wanted, canvas->height / 3));
     results_box(app->results, &code);
     canvas_text(&code, 2, code.height - 1, STYLE_FAINT, " %s: share of %s ", path_name(source->path),
-                json_object_get(row_costliest_line(app_row(app)), "share") ? "the modelled time" : "the instructions");
+                json_object_get(row_costliest_line(app_row(app)), "share") ? "the modelled time"
+                                                                           : "the instructions");
     scroll_reveal(&source->page, source->line, code.height - 2);
     panel_page(&code, &source->page, draw_code, app);
     draw_line_box(app, canvas);
@@ -191,10 +204,11 @@ static void next_costliest(struct app *app, int key)
 const struct screen source_screen = {
     .name = "Source",
     .draw = draw,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .label = "line", .help = "Choose a line; ← and → scroll sideways", .run = move },
-        { ' ', .label = "costly", .help = "Go to the next costliest line", .run = next_costliest },
-        RUN_KEYS,
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .label = "line", .help = "Choose a line; ← and → scroll sideways", .run = move },
+            { ' ', .label = "costly", .help = "Go to the next costliest line", .run = next_costliest },
+            RUN_KEYS,
+            { 0 },
+        },
 };

@@ -50,16 +50,19 @@ static void draw_questions(const struct app *app, struct canvas *page)
     json_array_foreach (criteria_of(app), i, criterion) {
         if (!get_flag(criterion, "question"))
             continue;
-        marks_draw_sign(page, x++, page->y, json_object_get(criterion, "value") ? get_text(criterion, "status") : "");
+        marks_draw_sign(page, x++, page->y,
+                        json_object_get(criterion, "value") ? get_text(criterion, "status") : "");
         points += get_number(criterion, "points"), most += get_number(criterion, "max_points");
     }
     if (x == 0)
         return;
     json_t *sum = json_pack("{sf sf}", "points", points, "max_points", most);
-    const struct canvas line = canvas_part(page, 0, page->y, marks_draw_points(page, page->width, page->y, sum), 1);
+    const struct canvas line =
+        canvas_part(page, 0, page->y, marks_draw_points(page, page->width, page->y, sum), 1);
     x = canvas_text(&line, x + 1, 0, STYLE_PLAIN, "Questions");
     if (open || points < most)
-        canvas_text(&line, x, 0, open ? STYLE_WARNING | STYLE_BOLD : STYLE_FAINT, open ? ": press a, and predict first" : ": press a");
+        canvas_text(&line, x, 0, open ? STYLE_WARNING | STYLE_BOLD : STYLE_FAINT,
+                    open ? ": press a, and predict first" : ": press a");
     page->y++;
     json_decref(sum);
 }
@@ -73,7 +76,8 @@ static void draw_checklist(const struct app *app, struct canvas *page, bool is_b
     page->key = '2';
     json_array_foreach (criteria_of(app), i, criterion) {
         const bool has_passed = text_equal(get_text(criterion, "status"), "pass");
-        const bool is_readout = get_number(criterion, "max_points") == 0 && json_object_get(criterion, "value");
+        const bool is_readout =
+            get_number(criterion, "max_points") == 0 && json_object_get(criterion, "value");
         const char *reason = get_text(criterion, "reason");
         const bool explains = is_readout || (is_brief ? !has_passed && !said[0] : !text_equal(reason, said));
         if (get_flag(criterion, "question"))
@@ -101,9 +105,12 @@ static void draw_full_checklist(const void *subject, struct canvas *page)
 static void draw_checklist_box(const struct app *app, struct canvas *canvas, int most_height)
 {
     const struct canvas inside = canvas_part(canvas, 0, 0, canvas->width - 4, 0);
-    page_drawer *draw = page_height(&inside, draw_full_checklist, app) + 2 <= most_height ? draw_full_checklist : draw_brief_checklist;
+    page_drawer *draw = page_height(&inside, draw_full_checklist, app) + 2 <= most_height
+                            ? draw_full_checklist
+                            : draw_brief_checklist;
     const int height = MIN(page_height(&inside, draw, app) + 2, most_height);
-    const struct canvas box = canvas->left > 0 ? canvas_take_top(canvas, height) : canvas_take_bottom(canvas, height);
+    const struct canvas box =
+        canvas->left > 0 ? canvas_take_top(canvas, height) : canvas_take_bottom(canvas, height);
 
     panel_box(&box, STYLE_BOLD, "Checklist");
     if (job_task(&app->jobs[JOB_MARKING]))
@@ -111,7 +118,10 @@ static void draw_checklist_box(const struct app *app, struct canvas *canvas, int
     else if (get_flag(app->lab.view, "stale"))
         panel_note(&box, STYLE_WARNING, "not marked yet: press r");
     else
-        panel_note(&box, STYLE_FAINT, json_object_get(json_object_get(app->lab.view, "mark"), "provisional") ? "provisional: see 2" : "more under 2");
+        panel_note(&box, STYLE_FAINT,
+                   json_object_get(json_object_get(app->lab.view, "mark"), "provisional")
+                       ? "provisional: see 2"
+                       : "more under 2");
     panel_page(&box, &(struct scroll){ 0 }, draw, app);
 }
 
@@ -135,9 +145,11 @@ static void draw(struct app *app, struct canvas *canvas)
     const bool is_wide = canvas->width >= HANDOUT_WIDTH + LEAST_SIDE_WIDTH;
     struct canvas handout = is_wide ? canvas_take_left(canvas, HANDOUT_WIDTH) : *canvas;
 
-    draw_checklist_box(app, is_wide ? canvas : &handout, is_wide ? canvas->height * 2 / 3 : canvas->height * 2 / 5);
+    draw_checklist_box(app, is_wide ? canvas : &handout,
+                       is_wide ? canvas->height * 2 / 3 : canvas->height * 2 / 5);
     if (!is_wide) {
-        const bool has_room = handout.height >= LEAST_HANDOUT_HEIGHT + LEAST_PLOT_HEIGHT && app->results->board.rows;
+        const bool has_room =
+            handout.height >= LEAST_HANDOUT_HEIGHT + LEAST_PLOT_HEIGHT && app->results->board.rows;
         *canvas = canvas_take_bottom(&handout, has_room ? LEAST_PLOT_HEIGHT : 0);
     }
     panel_box(&handout, STYLE_BOLD, "%s", get_text(app->lab.view, "title"));
@@ -145,14 +157,18 @@ static void draw(struct app *app, struct canvas *canvas)
     draw_plots(app, canvas);
 }
 
-static void scroll(struct app *app, int key) { scroll_move(&app->lab.handout, key == ' ' ? PRESS_PAGE_DOWN : key); }
+static void scroll(struct app *app, int key)
+{
+    scroll_move(&app->lab.handout, key == ' ' ? PRESS_PAGE_DOWN : key);
+}
 
 const struct screen step_screen = {
     .name = "Step",
     .draw = draw,
-    .keys = (const struct binding[]){
-        { ANY_MOVE, .label = "read", .help = "Scroll the handout", .run = scroll },
-        { ' ', .help = "Read on by a page", .run = scroll },
-        { 0 },
-    },
+    .keys =
+        (const struct binding[]){
+            { ANY_MOVE, .label = "read", .help = "Scroll the handout", .run = scroll },
+            { ' ', .help = "Read on by a page", .run = scroll },
+            { 0 },
+        },
 };
