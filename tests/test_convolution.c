@@ -104,7 +104,7 @@ TEST(the_public_images_decode)
             deep_pixels += fabs(remainder(array_real(image, i) * 255, 1)) > 0.01;
         char *twin = keep(text_format("%s", path));
         if (text_ends_with(twin, ".pgm"))
-            strcpy(strrchr(twin, '.'), ".png");
+            memcpy(strrchr(twin, '.'), ".png", sizeof ".png");
         else if (strstr(twin, "/basi"))
             strstr(twin, "/basi")[4] = 'n';
         twins += !text_equal(twin, path);
@@ -118,8 +118,7 @@ TEST(a_filter_reads_the_same_however_it_was_saved)
 {
     static const char *const files[] = {
         "1,-0.5,0\n2,3,4\n5,6,7\n",
-        "\xef\xbb\xbf"
-        "1;-0,5;0\r\n2;3;4\r\n\r\n5;6;7",
+        "\ufeff1;-0,5;0\r\n2;3;4\r\n\r\n5;6;7",
         "My 3x3 filter\nleft\tmiddle\tright\n1\t-0.5\t0\n2\t3\t4\n5\t6\t7\n",
         "Edges,,,,\n,,,,\n,1,\u22120.5,0,\n,2,3,4,\n,5,6,7,\n",
     };
