@@ -80,12 +80,7 @@ end
 ---@param path string
 ---@return warplab.Array
 local function encode(problem, outputs, path)
-    if path:lower():find("%.png$") then
-        return native.encode_png(filtered(problem, outputs))
-    elseif not path:lower():find("%.f32$") then
-        warplab.mistake('convolution writes a .png image or raw .f32 values, not "%s"', path)
-    end
-    return outputs.out
+    return path:lower():find("%.png$") and native.encode_png(filtered(problem, outputs)) or outputs.out
 end
 
 ---@type warplab.Stage[]
@@ -110,5 +105,6 @@ return warplab.family({
         return { out = native.convolve(problem.image, problem.filter, parallel) }
     end,
     encode = encode,
+    endings = { ".png", ".f32" },
     picture = picture,
 })

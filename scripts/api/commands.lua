@@ -34,13 +34,28 @@ local function settings(assignments)
     return set
 end
 
+---Before the run, which may be long.
+---@param family warplab.Family
+---@param path string
+local function check_output(family, path)
+    if not family.encode then
+        mistakes.raise("%s has no result to write to a file", family.name)
+    end
+    for _, ending in ipairs(family.endings or { "" }) do
+        if path:lower():sub(#path - #ending + 1) == ending then
+            return
+        end
+    end
+    mistakes.raise('%s writes %s files, not "%s"', family.name, table.concat(family.endings, " or "), path)
+end
+
 ---@param call table
 ---@return nil
 ---@return (string|warplab.Array)? output The file for --output.
 function commands.run_family(call)
     local family = families.find(call.words[1])
-    if call.output and not family.encode then
-        mistakes.raise("%s has no result to write to a file", family.name)
+    if call.output then
+        check_output(family, call.output)
     end
     for _, size in ipairs(split(call.size) or {}) do -- A slip in the last should not wait for all the others to run.
         for side in (size:lower() .. "x"):gmatch("(.-)x") do

@@ -7,7 +7,7 @@ local families = {}
 local FAMILY_FIELDS = {
     name = "string", title = "string?", size = "string|table", small = "table?", settings = "table?",
     reads_input = "boolean?", problem = "function", stages = "table", best = "function?", check = "function",
-    cpu = "function?", encode = "function?", picture = "function?",
+    cpu = "function?", encode = "function?", endings = "table?", picture = "function?",
 }
 local STAGE_FIELDS = {
     name = "string", file = "string?", block = "string|number?", blocks = "table?", peer = "boolean?",

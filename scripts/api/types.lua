@@ -109,6 +109,7 @@
 ---@field check fun(problem: any, outputs: warplab.Outputs): warplab.Verdict
 ---@field cpu? fun(problem: any, parallel: boolean): warplab.Outputs
 ---@field encode? fun(problem: any, outputs: warplab.Outputs, path: string): string|warplab.Array
+---@field endings? string[] Those that the path given to `encode` may have, such as ".png". Default: any.
 ---@field picture? fun(problem: any, outputs: warplab.Outputs): warplab.Picture
 ---@field folder? string Set by warplab.family().
 
