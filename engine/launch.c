@@ -144,6 +144,8 @@ static void report_occupancy(const struct step *launch, const struct device *dev
     const size_t shared = kernel->static_shared + launch->dynamic_shared;
     const int bound = kernel->function->max_threads ? kernel->function->max_threads : INT_MAX;
 
+    set_number(outcome, "threads",
+               (double)extent_volume(launch->grid) * (double)extent_volume(launch->block));
     set_integer(outcome, "registers", kernel->registers);
     set_integer(outcome, "shared_bytes", (int64_t)shared);
     set_number(outcome, "occupancy", occupancy.share);

@@ -227,8 +227,9 @@ function course.explore(request)
         return
     end
 
-    local function yours(fields)
-        local case = Lab.named(step.cases, rubric.measured_case(step, (first_measured(step))), "there is no case")
+    local function yours(fields, name)
+        local case = Lab.named(step.cases, name or rubric.measured_case(step, (first_measured(step))),
+            "this step has no case")
         return runner.merge(entry.config(step, present, case), { cpu = false }, fields or {})
     end
     if step.explore then

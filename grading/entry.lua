@@ -10,6 +10,8 @@ local starters = require("grading.starters")
 
 local entry = {}
 
+local MANY_THREADS = 1 << 24 -- A slip in a formula should be a message, not an hour of simulating idle threads.
+
 ---@class grading.Entry
 ---@field label? string What its rows call the stage, if the step has any files.
 ---@field source? string The kernel's file.
@@ -148,6 +150,16 @@ local function formula_names(problem, macros, block)
     return names
 end
 
+---@param grid integer|integer[]
+---@return number blocks
+local function volume(grid)
+    local blocks = 1.0
+    for _, side in pairs(type(grid) == "table" and grid or { grid }) do
+        blocks = blocks * side
+    end
+    return blocks
+end
+
 ---A family of one stage, whose launches take their grid and shared bytes from the student's formulas.
 ---@param config warplab.Config
 ---@param grid? string
@@ -160,11 +172,14 @@ local function family_launched_by(config, grid, shared)
     local function plan_with_formulas(plan, problem, block)
         function plan.launch(_, kernel, launch, ...)
             local names = formula_names(problem, runner.merge({}, plan.defines, config.define), block)
-            launch = runner.merge({}, launch, {
+            local chosen = runner.merge({}, launch, {
                 grid = grid and formula.evaluate(grid, names),
                 shared = shared and formula.evaluate(shared, names)[1],
             })
-            Plan.launch(plan, kernel, launch, ...)
+            local threads = volume(chosen.grid) * names.block
+            plan:need(threads <= math.max(MANY_THREADS, 4 * volume(launch.grid) * names.block),
+                ("this grid has %.0f threads, which is far more than the job needs"):format(threads))
+            Plan.launch(plan, kernel, chosen, ...)
         end
         stage.plan(plan, problem, block)
     end

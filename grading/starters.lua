@@ -66,8 +66,10 @@ function starters.settings_with(lab, step, values)
     local parts = { heading(lab, step, "--") }
     for _, setting in ipairs(step.settings) do
         local value = values[setting.name]
-        parts[#parts + 1] = ("%s%s = %s\n"):format(comment(setting.help, "--"), setting.name,
-            starters.literal(value == nil and setting.start or value))
+        if value == nil then
+            value = setting.start
+        end
+        parts[#parts + 1] = ("%s%s = %s\n"):format(comment(setting.help, "--"), setting.name, starters.literal(value))
     end
     return table.concat(parts, "\n")
 end

@@ -25,7 +25,7 @@ local function run_config(step, work, case, place)
     return (runner.run(runner.prepare(config)))
 end
 
----Never raises. An error is the student's if their settings can have caused it, and otherwise the kit's.
+---Never raises. An error is the student's if it goes away with the solution's settings, and otherwise the kit's.
 ---@param step warplab.Step
 ---@param work grading.Entry
 ---@param case warplab.Case
@@ -36,10 +36,13 @@ function trial.run(step, work, case, place)
         return { status = "compile_error", message = work.obstacle.message, file = work.obstacle.file,
             line = tonumber(work.obstacle.message:match("^[%w_]+%.lua:(%d+):")) }
     end
-    local has_run, row = pcall(run_config, step, work, case, runner.merge({ backend = "sim" }, place or {}))
+    place = runner.merge({ backend = "sim" }, place or {})
+    local has_run, row = pcall(run_config, step, work, case, place)
     if has_run then
         return row
-    elseif work.settings_file then
+    end
+    local solution = entry.solution(step)
+    if work.settings_file and (not solution or pcall(run_config, step, solution, case, place)) then
         return { status = "invalid_launch", message = ("%s.lua: %s"):format(step.name, row), file = work.settings_file }
     end
     return { status = "unsupported", message = tostring(row), kit_failure = true }

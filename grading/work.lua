@@ -153,6 +153,9 @@ function work.set_answer(lab, name, answer)
             mistakes.raise("%s; mend that in your editor first", reason)
         end
         local text = native.read_text(path) or starters.answers(lab)
+        if ("\n" .. text):find("\nreturn%s*{") then
+            mistakes.raise("%s returns a table, so give the answer there, in your editor", starters.ANSWERS)
+        end
         local before, old, after = text:match("^(.*\n)" .. name .. "%s*=([^\r\n]*)(.*)$")
         native.write_text(path, old and is_one_value(old) and before .. assignment .. after
             or ("%s\n%s\n"):format(text, assignment))

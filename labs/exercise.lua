@@ -6,7 +6,8 @@
 ---@field block string
 ---@field settings? table
 ---@field tolerance? number
----@field problem fun(n: integer, request: warplab.Request): table With `expected`, a list, and perhaps `columns`.
+---@field problem fun(n: integer, request: warplab.Request, columns: integer): table For a size of N, or of N rows
+---by some columns. It holds the list `expected`, and `columns` if that is a table of rows.
 ---@field plan fun(plan: warplab.Plan, problem: table, block: warplab.Block) Its output is the only one copied back.
 
 ---@param exercise labs.Exercise
@@ -18,7 +19,7 @@ return function(exercise)
         settings = exercise.settings,
         problem = function(request)
             local sides = warplab.sides(request.size, { 1, 2 }, "the size is N or ROWSxCOLUMNS")
-            local problem = exercise.problem(sides[1] * (sides[2] or 1), request)
+            local problem = exercise.problem(sides[1], request, sides[2] or sides[1])
             problem.size = request.size
             return problem
         end,

@@ -54,8 +54,8 @@ local runner = require("scripts.api.runner")
 ---@field least? integer With `most`, asks for a whole number in this range.
 ---@field most? integer
 
----Gives a run or a sweep of the student's work, with `fields` on top.
----@alias warplab.Yours fun(fields?: table): warplab.Sweep
+---Gives a run or a sweep of the student's work, with `fields` on top. The case is by default the measured one.
+---@alias warplab.Yours fun(fields?: table, case?: string): warplab.Sweep
 
 ---@class warplab.Step: warplab.Setup
 ---@field name string Names its files, too.
@@ -136,6 +136,8 @@ local VARIANT = {
     name = "string?", regions = "table?", edits = "table?", settings = "table?", loses = "table?",
     status = "string?",
 }
+local LUA_WORDS = " and break do else elseif end false for function goto if in local nil not or repeat return then "
+    .. "true until while "
 local FAULTS = {
     { name = "out_of_bounds" }, { name = "misaligned" }, { name = "race" }, { name = "uninitialized" },
     { name = "barrier_divergence" }, { name = "assertion" }, { name = "timeout" },
@@ -164,6 +166,8 @@ end
 local function take_name(name, taken)
     if not name:find("^[%a_][%w_]*$") then
         mistakes.raise('a name is letters, digits and _, starting with a letter, not "%s"', name)
+    elseif LUA_WORDS:find(" " .. name .. " ", 1, true) then
+        mistakes.raise('"%s" is a word of Lua, so it cannot be a name', name)
     elseif taken[name] then
         mistakes.raise('the name "%s" is taken already', name)
     end
