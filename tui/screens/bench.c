@@ -53,8 +53,12 @@ static bool change_setup(struct app *app, const char *function, const char *type
 void bench_enter(struct app *app, int key)
 {
     (void)key;
-    if (app->bench.setup || change_setup(app, "start", ""))
-        app_go(app, &bench_place, &app->bench.results);
+    if (!app->bench.setup && !change_setup(app, "start", ""))
+        return;
+    app_go(app, &bench_place, &app->bench.results);
+    app->bench.menu = 0;
+    for (app->bench.item = 0; !get_flag(json_array_get(items_of(app, 0), app->bench.item), "on");)
+        app->bench.item++;
 }
 
 static void hear(struct app *app, json_t *event) { results_hear(&app->bench.results, event); }

@@ -1,8 +1,8 @@
-/* The plots: one at a time in a small window, and several in a large one. */
+/* The plots: as many at a time as fit, and a cursor in one of them. */
 #include "tui/app.h"
-#include "tui/widgets/chart.h"
+#include "tui/widgets/wall.h"
 
-enum { LEAST_WIDTH = 70, LEAST_HEIGHT = 17, MARKS_PER_PLOT = 1 << 20, MOST_ATTEMPTS = 15 };
+enum { MARKS_PER_PAGE = 16, MOST_ATTEMPTS = 15 };
 
 static json_t *attempts_request(const json_t *attempts)
 {
@@ -48,27 +48,15 @@ static void draw_nothing(const struct app *app, const struct canvas *canvas)
 static void draw(struct app *app, struct canvas *canvas)
 {
     json_t *requests = plots_requests(app);
-    const int count = (int)json_array_size(requests), focus = MAX(MIN(app->results->plot, count - 1), 0);
-    const int across = MAX(MIN(canvas->width / LEAST_WIDTH, count), 1);
-    const int down = MAX(MIN(canvas->height / LEAST_HEIGHT, DIVIDE_UP(count, across)), 1);
-    const int first = focus - focus % (across * down);
-    struct canvas strip = *canvas;
+    const int count = (int)json_array_size(requests), focus = MIN(app->results->plot, count - 1);
 
-    if (count == 0)
+    if (count == 0) {
         draw_nothing(app, canvas);
-    for (int i = 0; i < MIN(across * down, count - first); i++) {
-        struct plot *plot = board_plot(json_array_get(requests, first + i));
-        if (i % across == 0)
-            strip = canvas_take_top(canvas, canvas->height / (down - i / across));
-        struct canvas box =
-            canvas_take_left(&strip, strip.width / MIN(across - i % across, count - first - i));
-        box.key = PRESS_PICK + i * MARKS_PER_PLOT + first * MARKS_PER_PLOT;
-        chart_draw(&box, plot, first + i == focus ? app->results->cursor : NO_CURSOR);
-        box.key = ']';
-        if (first + i == focus)
-            canvas_right(&box, box.width - 2, box.height - 1, STYLE_ACCENT, " plot %d of %d ", focus + 1,
-                         count);
-        plot_free(plot);
+    } else {
+        canvas->key = PRESS_PICK;
+        wall_draw(canvas, requests, focus, app->results->cursor);
+        canvas->key = ']';
+        canvas_text(canvas, 2, canvas->height - 1, STYLE_ACCENT, " plot %d of %d ", focus + 1, count);
     }
     json_decref(requests);
 }
@@ -98,7 +86,7 @@ static void move(struct app *app, int key)
         results->cursor = chart_cursor_after(plot, results->cursor, key);
     else
         results->cursor = position_after(key < PRESS_PICK ? key : PRESS_NONE, results->cursor,
-                                         (int)plot->mark_count, LEAST_HEIGHT);
+                                         (int)plot->mark_count, MARKS_PER_PAGE);
     for (int i = 0; i < results_count(results) && plot->mark_count > 0; i++)
         if (results_row(results, i) == plot->marks[results->cursor].row)
             results_choose(results, i);

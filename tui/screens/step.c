@@ -1,10 +1,9 @@
 /* A step's first tab: the handout, the checklist and, where there is room, a plot. */
-#include "base/file.h"
 #include "base/text.h"
 #include "tui/app.h"
-#include "tui/widgets/chart.h"
 #include "tui/widgets/markdown.h"
 #include "tui/widgets/marks.h"
+#include "tui/widgets/wall.h"
 
 enum { HANDOUT_WIDTH = 82, LEAST_SIDE_WIDTH = 42, LEAST_PLOT_HEIGHT = 10, LEAST_HANDOUT_HEIGHT = 22 };
 
@@ -25,9 +24,7 @@ static void draw_handout(const void *subject, struct canvas *page)
     if (app->course.step == 0 && get_text(view, "intro")[0]) {
         markdown_draw(page, get_text(view, "intro"));
         canvas_gap(page);
-        canvas_line(page, STYLE_TITLE, "%s", get_text(view, "title"));
-        canvas_gap(page);
-    }
+        }
     markdown_draw(page, get_text(view, "handout"));
 }
 
@@ -120,24 +117,9 @@ static void draw_checklist_box(const struct app *app, struct canvas *canvas, int
     else
         panel_note(&box, STYLE_FAINT,
                    json_object_get(json_object_get(app->lab.view, "mark"), "provisional")
-                       ? "provisional: see 2"
-                       : "more under 2");
+                       ? "provisional: see tab 2"
+                       : "tab 2 says more");
     panel_page(&box, &(struct scroll){ 0 }, draw, app);
-}
-
-/* As many of the plots as fit, one under another. */
-static void draw_plots(const struct app *app, struct canvas *canvas)
-{
-    json_t *requests = plots_requests(app);
-    const int count = MIN((int)json_array_size(requests), canvas->height / LEAST_PLOT_HEIGHT);
-
-    for (int i = 0; i < count; i++) {
-        struct plot *plot = board_plot(json_array_get(requests, i));
-        const struct canvas box = canvas_take_top(canvas, canvas->height / (count - i));
-        chart_draw(&box, plot, NO_CURSOR);
-        plot_free(plot);
-    }
-    json_decref(requests);
 }
 
 static void draw(struct app *app, struct canvas *canvas)
@@ -152,9 +134,13 @@ static void draw(struct app *app, struct canvas *canvas)
             handout.height >= LEAST_HANDOUT_HEIGHT + LEAST_PLOT_HEIGHT && app->results->board.rows;
         *canvas = canvas_take_bottom(&handout, has_room ? LEAST_PLOT_HEIGHT : 0);
     }
-    panel_box(&handout, STYLE_BOLD, "%s", get_text(app->lab.view, "title"));
+    panel_box(&handout, STYLE_BOLD, "Handout");
     panel_page(&handout, &app->lab.handout, draw_handout, app);
-    draw_plots(app, canvas);
+
+    json_t *requests = plots_requests(app);
+    if (canvas->height >= LEAST_PLOT_HEIGHT)
+        wall_draw(canvas, requests, 0, NO_CURSOR);
+    json_decref(requests);
 }
 
 static void scroll(struct app *app, int key)

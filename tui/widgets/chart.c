@@ -6,7 +6,7 @@
 #include "tui/canvas/keys.h"
 #include "tui/widgets/panel.h"
 
-enum { PRINTED_WIDTH = 100, POINTS_HEIGHT = 18, AXIS_HEIGHT = 2, LEGEND_GAP = 3 };
+enum { PRINTED_WIDTH = 100, POINTS_HEIGHT = 13, AXIS_HEIGHT = 2, LEGEND_GAP = 3 };
 
 /* Series differ by glyph as well as by colour. */
 static const wchar_t MARKERS[] = L"●■▲◆▼×+○□", FILLS[] = L"█▒░▓▚■●";
@@ -297,7 +297,7 @@ void chart_draw(const struct canvas *box, const struct plot *plot, int cursor)
         draw_points(&chart);
     draw_legend(plot, &rest);
     if (lanes > room)
-        canvas_text(box, 2, box->height - 1, STYLE_ACCENT, " %d of %d lines ", room, lanes);
+        canvas_right(box, box->width - 2, box->height - 1, STYLE_ACCENT, " %d of %d lines ", room, lanes);
 }
 
 int chart_height(const struct plot *plot, int width)

@@ -24,7 +24,7 @@ struct canvas panel_box(const struct canvas *canvas, int style, const char *form
 
     for (int y = 0; y <= bottom; y++) {
         const wchar_t *edge = y == 0 ? L"╭─╮" : y == bottom ? L"╰─╯" : L"│ │";
-        canvas_fill(canvas, 1, y, right, STYLE_FAINT, edge[1]);
+        canvas_fill(canvas, 1, y, right, edge[1] == ' ' ? STYLE_PLAIN : STYLE_FAINT, edge[1]);
         canvas_fill(canvas, 0, y, 1, STYLE_FAINT, edge[0]);
         canvas_fill(canvas, right, y, 1, STYLE_FAINT, edge[2]);
     }
