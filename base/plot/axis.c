@@ -64,7 +64,7 @@ static void fit_log(struct axis *axis, double least, double most)
 static void fit_linear(struct axis *axis, double least, double most)
 {
     least = MIN(least, 0);
-    most = most > least ? MAX(most, 0) : least + 1;
+    most = least < 0 || most > 0 ? MAX(most, 0) : 1;
     const double step = round_number(round_index_above((most - least) / 6));
     const int first = (int)floor(least / step), last = (int)ceil(most / step - 1e-9);
 

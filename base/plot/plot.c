@@ -118,7 +118,8 @@ struct mark *draft_add_mark(struct draft *draft, const json_t *row, const char *
     mark->caption = has_value ? KEEP(plot, "%s", column_figure(row, column).text) : get_text(row, "status");
     mark->reading = has_value
                         ? KEEP(plot, "%s: %s %s", identity(draft, row), column_label(column), mark->caption)
-                        : KEEP(plot, "%s: %s", identity(draft, row), get_text(row, "message"));
+                        : KEEP(plot, "%s: %s", identity(draft, row),
+                               get_text(row, json_object_get(row, "message") ? "message" : "status"));
     return mark;
 }
 

@@ -6,7 +6,9 @@
 
 static bool has_failed(const json_t *row)
 {
-    return json_object_get(row, "format") && !json_object_get(row, "time_source");
+    const char *status = get_text(row, "status");
+
+    return status[0] && !text_equal(status, "ok") && !text_equal(status, "unchecked");
 }
 
 static size_t add_lane(struct plot *plot, const char *name)

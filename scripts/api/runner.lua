@@ -66,11 +66,16 @@ function runner.prepare(config)
 end
 
 ---@param job warplab.Job
+---@return string?
+local function source_of(job)
+    return job.config.source or job.stage.file and ("%s/%s"):format(job.family.folder, job.stage.file)
+end
+
+---@param job warplab.Job
 ---@return warplab.Plan? plan
 ---@return string? refusal Why the stage cannot take this block.
 function runner.plan(job)
-    local source = job.config.source or job.stage.file and ("%s/%s"):format(job.family.folder, job.stage.file)
-    local plan = Plan.new(source, job.family.folder)
+    local plan = Plan.new(source_of(job), job.family.folder)
     plan.transfer = transfers.read(job.config.transfer)
     plan.device = job.backend == "gpu" and host.gpu() or host.device(job.config.device)
     local planned, failure = pcall(job.stage.plan, plan, job.problem, job.block)
@@ -165,7 +170,8 @@ local function billions_per_second(count, ms)
     return count and count > 0 and ms > 0 and count / ms / 1e6 or nil
 end
 
----From now on each row has `run`, the place of its configuration in `runner.history`. The interface exports by it.
+---For the interface. From now on each row has `run`, the place of its configuration in `runner.history`, and
+---the paths `source` and `folder`, which is where its headers are.
 function runner.keep_history()
     ---@type warplab.Config[]
     runner.history = {}
@@ -181,7 +187,7 @@ function runner.run(job, may_skip)
     host.emit(runner.merge({ kind = "start" }, identity))
     if runner.history then
         table.insert(runner.history, job.config)
-        identity.run = #runner.history
+        identity.run, identity.source, identity.folder = #runner.history, source_of(job), job.family.folder
     end
 
     local row, outputs = execute_or_extrapolate(job)

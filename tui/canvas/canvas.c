@@ -12,7 +12,7 @@
 enum { REPLACEMENT = L'?' };
 
 /* Each glyph is followed by what stands for it in ASCII. */
-static const wchar_t FALLBACKS[] = L"─-│|┌+┐+└+┘+├+┤+┬+┴+┼+╭+╮+╰+╯+━=┃#█#▓%▒=░:▀#▄=▌|▚x▞/▏|▎|▍|▋|▊|▉|"
+static const wchar_t FALLBACKS[] = L"─-│|┌+┐+└+┘+├+┤+┬+┴+┼+╭+╮+╰+╯+━=┃#█#▓%▒=░:▀#▄=▇#▚x"
                                    L"●o○.■#□_▲^▼v◆*◐~·.•*✓+✗x›>‹<→>←<↑^↓v…>×xµuφp≤<≥>–-—-−-‘'’'“\"”\"";
 
 bool grid_adopt_locale(void)

@@ -47,7 +47,8 @@ static int find_place(const struct app *app, const char **path)
     const struct source *source = &app->results->source;
     size_t i, j;
 
-    if (app->place->tabs[app->tab] == &source_screen && source->path && text_equal(source->path, *path))
+    if (app->place->tabs[app->tab] == &source_screen && source->name &&
+        text_equal(source->name, path_name(*path)))
         return source->line + 1;
     json_array_foreach (json_object_get(json_object_get(app->lab.view, "mark"), "criteria"), i, criterion) {
         json_array_foreach (files, j, file) {

@@ -81,9 +81,7 @@ const json_t *lab_open_question(const struct app *app, bool only_predictions)
 bool lab_hides(const struct app *app, const json_t *row)
 {
     return app->place == &lab_place && !is_done(app) && text_ends_with(file_at(app, 0), ".cu") &&
-           !text_equal(get_text(row_costliest_line(row), "file"), file_at(app, 0)) &&
-           !text_equal(get_text(row, "file"), file_at(app, 0)) &&
-           !text_equal(get_text(row, "stage"), "yours");
+           !text_equal(get_text(row, "source"), file_at(app, 0));
 }
 
 /* Changes whenever one of the files does. The last holds the answers, and the others the code. */

@@ -8,6 +8,7 @@ static json_t *attempts_request(const json_t *attempts)
 {
     const size_t count = json_array_size(attempts);
     const char *measure = get_text(json_array_get(attempts, count - 1), "measure");
+    json_t *threshold = json_object_get(json_array_get(attempts, count - 1), "threshold");
     json_t *rows = json_array();
 
     for (size_t i = count - MIN(count, MOST_ATTEMPTS); i < count; i++) {
@@ -20,6 +21,8 @@ static json_t *attempts_request(const json_t *attempts)
         }
         json_array_append_new(rows, row);
     }
+    if (measure[0] && threshold)
+        json_array_append_new(rows, json_pack("{ss sO}", "attempt", "full marks at", measure, threshold));
     return json_pack("{ss ss ss so}", "title", "Your attempts", "x", "attempt", "y",
                      measure[0] ? measure : "kernel_ms", "rows", rows);
 }

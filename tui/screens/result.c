@@ -1,5 +1,4 @@
 /* One run in full: what went wrong and where, or its figures and advice; then the reason for each mark. */
-#include "base/file.h"
 #include "base/plot/columns.h"
 #include "base/text.h"
 #include "tui/app.h"
@@ -14,12 +13,11 @@ static void draw_heading(struct canvas *page, const char *heading)
     canvas_line(page, STYLE_TITLE, "%s", heading);
 }
 
-static void draw_excerpt(struct canvas *page, const char *path, int line)
+static void draw_excerpt(struct canvas *page, const json_t *row, const char *file, int line)
 {
-    char *text = line > 0 ? file_read_text(path, SOURCE_FILE_LIMIT, &(struct error){ 0 }) : NULL;
-    struct code code = code_split(text ? text : "");
+    struct code code = line > 0 ? row_read_file(row, file) : (struct code){ 0 };
 
-    if (text)
+    if (code.count > 0)
         canvas_gap(page);
     for (int i = MAX(line - EXCERPT_LINES, 1); i <= MIN(line + EXCERPT_LINES, (int)code.count);
          i++, page->y++) {
@@ -28,7 +26,6 @@ static void draw_excerpt(struct canvas *page, const char *path, int line)
         code_draw_line(page, x, page->y, &code.lines[i - 1]);
     }
     code_free(&code);
-    free(text);
 }
 
 static void draw_output(struct canvas *page, const char *heading, const char *text)
@@ -52,9 +49,9 @@ static void draw_failure(const struct app *app, const json_t *row, struct canvas
     canvas_flow(page, STYLE_BAD | STYLE_BOLD, "✗ %s: ", get_text(row, "status"));
     canvas_line(page, STYLE_BOLD, "%s", get_text(row, "message"));
     if (!lab_hides(app, row)) {
-        draw_excerpt(page, get_text(row, "file"), (int)get_integer(row, "line"));
+        draw_excerpt(page, row, get_text(row, "file"), (int)get_integer(row, "line"));
         if (get_integer(row, "other_line") != get_integer(row, "line"))
-            draw_excerpt(page, get_text(row, "other_file"), (int)get_integer(row, "other_line"));
+            draw_excerpt(page, row, get_text(row, "other_file"), (int)get_integer(row, "other_line"));
     }
     if (json_object_get(row, "map")) {
         draw_heading(page, "Where it is wrong");

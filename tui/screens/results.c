@@ -1,11 +1,12 @@
 #include "tui/screens/results.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "engine/outcome.h"
 
 static void forget_source(struct source *source)
 {
-    free(source->path);
+    free(source->name);
     code_free(&source->code);
     *source = (struct source){ 0 };
 }
@@ -63,6 +64,20 @@ void results_choose(struct results *results, int index)
 {
     results->chosen = MAX(0, MIN(index, results_count(results) - 1));
     forget_source(&results->source);
+}
+
+struct code row_read_file(const json_t *row, const char *name)
+{
+    const char *source = get_text(row, "source");
+    char *path = text_equal(name, path_name(source))
+                     ? text_format("%s", source)
+                     : text_format("%s/%s", get_text(row, "folder"), path_name(name));
+    char *text = file_read_text(path, SOURCE_FILE_LIMIT, &(struct error){ 0 });
+    const struct code code = code_split(text ? text : "");
+
+    free(text);
+    free(path);
+    return code;
 }
 
 bool row_has_failed(const json_t *row)

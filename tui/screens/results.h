@@ -16,7 +16,7 @@ struct results {
     int older, newer;
     struct scroll result_page, diff_page, runs_page;
     struct source {
-        char *path; /* NULL until the chosen row's file has been read. */
+        char *name; /* NULL until the chosen row's file has been read. */
         struct code code;
         int line, column;
         struct scroll page;
@@ -31,6 +31,9 @@ int results_count(const struct results *results);
 json_t *results_row(const struct results *results, int index); /* NULL past the end. */
 json_t *results_rows(const struct results *results);           /* The caller owns the list. */
 void results_choose(struct results *results, int index);
+
+/* One of the files that the row names, such as its `file`. It has no lines if it cannot be read. */
+struct code row_read_file(const json_t *row, const char *name);
 
 bool row_has_failed(const json_t *row);
 const json_t *row_costliest_line(const json_t *row);     /* NULL if it has no counts by line. */

@@ -9,7 +9,7 @@ enum { METER_WIDTH = 5, GUTTER_WIDTH = 16, SIDE_BY_SIDE_WIDTH = 150, SIDE_WIDTH 
 
 static bool is_at(const json_t *item, const struct source *source, int index)
 {
-    return get_integer(item, "line") == index + 1 && text_equal(get_text(item, "file"), source->path);
+    return get_integer(item, "line") == index + 1 && text_equal(get_text(item, "file"), source->name);
 }
 
 /* The first item of one of the row's lists that is about this line. */
@@ -24,17 +24,14 @@ static const json_t *find_at(const struct app *app, const char *list, int index)
     return NULL;
 }
 
-/* `place` has a file and a line. */
-static void go_to(struct source *source, const json_t *place)
+/* `place` has a file and a line. With none, it goes to the top of the row's source. */
+static void go_to(struct source *source, const json_t *row, const json_t *place)
 {
-    char *text = file_read_text(get_text(place, "file"), SOURCE_FILE_LIMIT, &(struct error){ 0 });
-
-    free(source->path);
+    free(source->name);
     code_free(&source->code);
-    source->path = text_format("%s", get_text(place, "file"));
-    source->code = code_split(text ? text : "");
+    source->name = text_format("%s", place ? get_text(place, "file") : path_name(get_text(row, "source")));
+    source->code = row_read_file(row, source->name);
     source->line = (int)MAX(MIN(get_integer(place, "line"), (int64_t)source->code.count) - 1, 0);
-    free(text);
 }
 
 static bool is_faulty(const struct app *app, int index)
@@ -43,7 +40,7 @@ static bool is_faulty(const struct app *app, int index)
     const struct source *source = &app->results->source;
 
     return is_at(row, source, index) || (get_integer(row, "other_line") == index + 1 &&
-                                         text_equal(get_text(row, "other_file"), source->path));
+                                         text_equal(get_text(row, "other_file"), source->name));
 }
 
 static void draw_gutter(const struct app *app, struct canvas *page, int index)
@@ -116,7 +113,9 @@ static void draw_line_page(const void *subject, struct canvas *page)
         warp_draw(page, json_object_get(line, "warp"));
     draw_counts(line, page);
     if (page->y == 0)
-        canvas_line(page, STYLE_FAINT, "No instruction of this run belongs to this line.");
+        canvas_line(page, STYLE_FAINT,
+                    row_costliest_line(app_row(app)) ? "No instruction of this run belongs to this line."
+                                                     : "This run has no counts by line.");
 }
 
 static void draw_line_box(const struct app *app, const struct canvas *box)
@@ -141,11 +140,10 @@ static const char *open_source(struct app *app)
     if (lab_hides(app, row))
         return "This run's source may be the answer, so it opens when the step is done. [ and ] choose "
                "another run.";
-    if (!source->path)
-        go_to(source, json_object_get(row, "line") ? row : row_costliest_line(row));
+    if (!source->name)
+        go_to(source, row, json_object_get(row, "line") ? row : row_costliest_line(row));
     if (source->code.count == 0)
-        return source->path[0] ? "This run's source is not on this machine."
-                               : "This run has no counts by line.";
+        return "This run has no source here.";
     return NULL;
 }
 
@@ -167,7 +165,7 @@ static void draw(struct app *app, struct canvas *canvas)
             ? canvas_take_left(canvas, canvas->width - SIDE_WIDTH)
             : canvas_take_top(canvas, MAX(canvas->height - wanted, canvas->height / 3));
     results_box(app->results, &code);
-    canvas_text(&code, 2, code.height - 1, STYLE_FAINT, " %s: share of %s ", path_name(source->path),
+    canvas_text(&code, 2, code.height - 1, STYLE_FAINT, " %s: share of %s ", source->name,
                 json_object_get(row_costliest_line(app_row(app)), "share") ? "the modelled time"
                                                                            : "the instructions");
     scroll_reveal(&source->page, source->line, code.height - 2);
@@ -198,7 +196,7 @@ static void next_costliest(struct app *app, int key)
         if (line_cost(row, line) < present && line_cost(row, line) > line_cost(row, next))
             next = line;
     if (row_costliest_line(row))
-        go_to(&app->results->source, next ? next : row_costliest_line(row));
+        go_to(&app->results->source, row, next ? next : row_costliest_line(row));
 }
 
 const struct screen source_screen = {

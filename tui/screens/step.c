@@ -24,7 +24,7 @@ static void draw_handout(const void *subject, struct canvas *page)
     if (app->course.step == 0 && get_text(view, "intro")[0]) {
         markdown_draw(page, get_text(view, "intro"));
         canvas_gap(page);
-        }
+    }
     markdown_draw(page, get_text(view, "handout"));
 }
 

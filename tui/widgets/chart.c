@@ -9,7 +9,7 @@
 enum { PRINTED_WIDTH = 100, POINTS_HEIGHT = 13, AXIS_HEIGHT = 2, LEGEND_GAP = 3 };
 
 /* Series differ by glyph as well as by colour. */
-static const wchar_t MARKERS[] = L"●■▲◆▼×+○□", FILLS[] = L"█▒░▓▚■●";
+static const wchar_t MARKERS[] = L"●■▲◆▼×+○□", FILLS[] = L"▇▒░▓▚■●";
 
 struct chart {
     const struct plot *plot;

@@ -57,7 +57,8 @@ void wall_draw(const struct canvas *canvas, const json_t *requests, int focus, i
         int spare = 0, sharers = 0;
         if (i == 0 || place != page.slots[i - 1].column)
             column = canvas_take_left(&rest, rest.width / (page.slots[page.count - 1].column + 1 - place));
-        for (spare = column.height; i + sharers < page.count && page.slots[i + sharers].column == place; sharers++)
+        for (spare = column.height; i + sharers < page.count && page.slots[i + sharers].column == place;
+             sharers++)
             spare -= page.slots[i + sharers].height;
         struct canvas box = canvas_take_top(&column, page.slots[i].height + spare / MAX(sharers, 1));
         box.key = canvas->key ? canvas->key + index * MARKS_PER_PLOT : 0;

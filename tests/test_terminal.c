@@ -1,0 +1,133 @@
+/* The real program in a real terminal: tmux, on a socket in the test's folder. */
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/support/support.h"
+
+#define TMUX "tmux -u -f /dev/null -S socket "
+enum { PATIENCE_S = 120, LOOKS_PER_SECOND = 10 };
+
+/* Runs the command in an interactive shell, as a student would. */
+static void start(const char *command)
+{
+    assert_int_equal(shell("env -u TMUX -u NO_COLOR -u VISUAL LC_ALL=C.UTF-8 WARPLAB_WORK=\"$PWD/work\" " TMUX
+                           "new-session -d -x 80 -y 25 'bash --norc'")
+                         .status,
+                     0);
+    assert_int_equal(shell(TMUX "send-keys '%s' Enter", command).status, 0);
+}
+
+static int leave(void **state)
+{
+    shell(TMUX "kill-server");
+    return support_leave(state);
+}
+
+static void send(const char *keys) { assert_int_equal(shell(TMUX "send-keys %s", keys).status, 0); }
+
+static const char *screen(void) { return shell(TMUX "capture-pane -p").out; }
+
+static void await(const char *text)
+{
+    for (int look = 0; look < PATIENCE_S * LOOKS_PER_SECOND && !strstr(screen(), text); look++)
+        usleep(1000000 / LOOKS_PER_SECOND);
+    assert_contains(screen(), text);
+}
+
+/* As a terminal reports the left button going down and up. */
+static void click(const char *text)
+{
+    const char *shown = screen(), *place = strstr(shown, text);
+    int x = 1, y = 1;
+
+    assert_non_null(place);
+    for (const char *at = shown; at < place; at++) {
+        x = *at == '\n' ? 1 : x + ((*at & 0xc0) != 0x80);
+        y += *at == '\n';
+    }
+    send(keep(text_format("-l \"$(printf '\\033[<0;%d;%dM\\033[<0;%d;%dm')\"", x, y, x, y)));
+}
+
+TEST(a_student_picks_the_multiply_mends_it_and_exports_the_marks)
+{
+    put_file("editor", "sed -i '/int row/s/\\.x/.y/g; /int column/s/\\.y/.x/g' \"$2\"");
+    start("TERM=xterm-256color EDITOR=\"sh $PWD/editor\" warplab --backend sim; echo status $?");
+    await("Coalescing");
+    click("Coalescing");
+    await("Turn the warp");
+    send("Enter");
+    await("Handout");
+    send("n");
+    await("✗ Loads touch few sectors");
+    send("a b");
+    await("1/9 points");
+
+    send("e"); /* The kernel is now right, but the grid no longer fits it. */
+    await("✗ Still right for every shape");
+    send("2");
+    await("Where it is wrong");
+    put_file("work/coalescing/index.lua", "grid = \"(n + 31) / 32, (m + 7) / 8\"\n");
+    await("8/9 points");
+
+    send("3");
+    await("Kernel time by stage");
+    await("yours │");
+    await("▒ kernel");
+    await("modelled");
+    send("c");
+    await("Wrote your marks");
+    assert_contains(get_file("work/coalescing/results.csv"), ",index,loads,5,5,");
+    assert_contains(get_file("work/coalescing/exports/index.csv"), ",naive,");
+    send("q");
+
+    await("status 0");
+}
+
+TEST(it_survives_resizes_and_suspension)
+{
+    start("warplab");
+    await("free bench");
+    shell(TMUX "resize-window -x 3 -y 2");
+    shell(TMUX "resize-window -x 130 -y 30");
+    await("─╮╭─");
+    send("C-z");
+    await("Stopped");
+    send("fg Enter");
+    await("free bench");
+    send("b");
+    await("The same from a shell");
+}
+
+TEST(it_ends_with_its_children_when_the_terminal_goes)
+{
+    put_file("deaf", "trap '' HUP; echo $$ >pid; exec warplab");
+    start("sh deaf");
+    await("free bench");
+    send("b Enter");
+    await("Kernel time by stage");
+    const char *processes = shell("cat pid /proc/$(cat pid)/task/*/children | tr '\\n' ' '").out;
+    assert_non_null(strchr(strchr(processes, ' ') + 1, ' '));
+    shell(TMUX "kill-server");
+    /* One that nobody has reaped yet has no program. */
+    assert_int_equal(shell("for p in %s; do timeout %d sh -c \"while [ -e /proc/$p/exe ]; do sleep 0.1; "
+                           "done\" || exit; done",
+                           processes, PATIENCE_S)
+                         .status,
+                     0);
+}
+
+TEST(with_no_terminal_it_shows_a_real_run)
+{
+    const struct ran ran = shell("LC_ALL=C warplab --backend sim");
+
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.out, "matmul on the simulator");
+    assert_contains(ran.out, "+- Kernel time by stage");
+    assert_contains(ran.out, "coalesced |#");
+}
+
+#define IN_TMUX(name) cmocka_unit_test_setup_teardown(name, support_enter, leave)
+RUN_TESTS(IN_TMUX(a_student_picks_the_multiply_mends_it_and_exports_the_marks),
+          IN_TMUX(it_survives_resizes_and_suspension),
+          IN_TMUX(it_ends_with_its_children_when_the_terminal_goes),
+          CASE(with_no_terminal_it_shows_a_real_run))
