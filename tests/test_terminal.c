@@ -29,9 +29,13 @@ static const char *screen(void) { return shell(TMUX "capture-pane -p").out; }
 
 static void await(const char *text)
 {
-    for (int look = 0; look < PATIENCE_S * LOOKS_PER_SECOND && !strstr(screen(), text); look++)
+    const char *shown = screen();
+
+    for (int look = 0; look < PATIENCE_S * LOOKS_PER_SECOND && !strstr(shown, text); look++) {
         usleep(1000000 / LOOKS_PER_SECOND);
-    assert_contains(screen(), text);
+        shown = screen();
+    }
+    assert_contains(shown, text);
 }
 
 /* As a terminal reports the left button going down and up. */
@@ -52,12 +56,11 @@ TEST(a_student_picks_the_multiply_mends_it_and_exports_the_marks)
 {
     put_file("editor", "sed -i '/int row/s/\\.x/.y/g; /int column/s/\\.y/.x/g' \"$2\"");
     start("TERM=xterm-256color EDITOR=\"sh $PWD/editor\" warplab --backend sim; echo status $?");
-    await("Coalescing");
-    click("Coalescing");
+    await("free bench");
+    if (!strstr(screen(), "Turn the warp")) /* A click on the lab that is chosen already would open it. */
+        click("Coalescing");
     await("Turn the warp");
-    send("Enter");
-    await("Handout");
-    send("n");
+    click("Turn the warp");
     await("✗ Loads touch few sectors");
     send("a b");
     await("1/9 points");
