@@ -12,6 +12,6 @@ return {
     texture_lanes = 4,
     memory_gbps = 28.8,
     copy_latency_us = 3,
-    pageable_up_gbps = 3.78, -- As Karyakarte and Kundnani report.
-    pageable_down_gbps = 2.29,
+    pageable_up_gbps = 4.06, -- As Karyakarte and Kundnani report.
+    pageable_down_gbps = 2.47,
 }
