@@ -49,6 +49,8 @@ enum { WARP_SIZE = 32 };
     X(launch_us, 0, 1e4)                                                                                     \
     X(next_launch_us, 0, 1e4)                                                                                \
     X(copy_latency_us, 0, 1e4)                                                                               \
+    X(next_copy_us, 0, 1e4)                                                                                  \
+    X(both_ways_gbps, 0.01, 1e4)                                                                             \
     X(pinned_up_gbps, 0.01, 1e4)                                                                             \
     X(pinned_down_gbps, 0.01, 1e4)                                                                           \
     X(pageable_up_gbps, 0.01, 1e4)                                                                           \

@@ -80,10 +80,10 @@ static const struct translation {
     { "div.approx div.full",                         3,     2,    0,    0,    1,    0,  6 },
     { "rcp.approx sqrt.approx rsqrt sin cos ex2 lg2 tanh",
                                                      1.5,   0.5,  0,    0,    1,    0,  6 },
-    { "div.f32 rcp.f32 sqrt.f32",                    10,    5,    1,    0,    1,    0,  12 },
-    { "div.f64 rcp.f64 sqrt.f64",                    16,    1,    2,    8,    1,    0,  28 },
-    { "div.u64 div.s64 rem.u64 rem.s64",             85,    0,    45,   0,    5,    0,  70 },
-    { "div rem",                                     18,    0,    8,    0,    3,    0,  28 },
+    { "div.f32 rcp.f32 sqrt.f32",                    13,    5,    1,    0,    1,    0,  14 },
+    { "div.f64 rcp.f64 sqrt.f64",                    22,    1,    2,    13,   1,    0,  30 },
+    { "div.u64 div.s64 rem.u64 rem.s64",             90,    0,    60,   0,    5,    0,  70 },
+    { "div rem",                                     18,    0,    8,    0,    3.5,  0,  30 },
     { "cvt.f64",                                     1,     0,    0,    0.25, 1,    0,  5 },
     { "cvt.rzi cvt.rni cvt.rmi cvt.rpi popc clz brev bfind",
                                                      1,     0,    0,    0,    1,    0,  5 },
@@ -101,7 +101,9 @@ static const struct translation {
     { "add sub shl",                                 0.8,   0,    0.4,  0,    0,    0,  1 },
     { "shfl redux match",                            1,     0,    0,    0,    0,    1,  6 },
     { "setp",                                        1,     0,    1,    0,    0,    0,  2 },
-    { "ld st atom red tex cp ldmatrix wmma mma bra ret exit call bar barrier",
+    { "bar.warp",                                    1,     0,    0,    0,    0,    0,  1 },
+    { "bar barrier",                                 1,     0,    0,    0,    1,    0,  1 },
+    { "ld st atom red tex cp ldmatrix wmma mma bra ret exit call",
                                                      1,     0,    0,    0,    0,    0,  1 },
     { "" /* Logic, shifts, selects and the rest. */, 1,     0,    1,    0,    0,    0,  1 },
     /* clang-format on */
@@ -158,6 +160,8 @@ struct cost cost_of(const struct device *device, const struct ptx_instruction *i
 {
     const struct translation *row = translate(instruction->opcode);
     const double tensor_cycles = tensor_work(instruction->opcode) / device->tensor_lanes;
+    const double texels =
+        opcode_fits(instruction->opcode, "tex.1d") ? 0.5 : opcode_fits(instruction->opcode, "tex");
 
     return (struct cost){
         .demand.cycles = {
@@ -168,6 +172,7 @@ struct cost cost_of(const struct device *device, const struct ptx_instruction *i
             [UNIT_SPECIAL] = row->special * WARP_SIZE / device->special_lanes,
             [UNIT_TENSOR] = tensor_cycles,
             [UNIT_L1] = row->l1 / device->l1_passes_per_clock,
+            [UNIT_TEXTURE] = texels * WARP_SIZE / device->texture_lanes,
         },
         /* A warp has the use of only one of the SM's tensor cores, which go one to a register file. */
         .latency = row->delays * device->arithmetic_cycles + 2 * tensor_cycles * device->register_files,

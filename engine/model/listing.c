@@ -1,10 +1,12 @@
 #include "engine/model/listing.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 
-enum { MERGE_REACH = 400, WORD = 4, WIDEST_ACCESS = 16 };
+enum { MERGE_REACH = 400, LONGEST_PREDICATED = 12, LONGEST_UNROLLED = 48, WORD = 4, WIDEST_ACCESS = 16 };
+static const double BRANCH_DELAYS = 2, SPLIT_DELAYS = 8, SPLIT_INSTRUCTIONS = 3;
 
 /* Registers get numbers from 0 as they turn up in `numbers`. Variables and labels do too, and never wait. */
 static void add_registers(struct operation *operation, const struct ptx_operand *operand, json_t *numbers)
@@ -41,13 +43,65 @@ static struct operation read_operation(const struct ptx_instruction *source, jso
     return operation;
 }
 
-struct listing listing_make(const struct site *sites, size_t count)
+/* How many instructions ahead a branch's label is, or 0 if that is not known. */
+static ptrdiff_t jump_of(const struct ptx_module *module, const struct ptx_instruction *branch)
+{
+    for (const struct ptx_function *function = module->functions;
+         function < module->functions + module->function_count; function++) {
+        const size_t place = ((uintptr_t)branch - (uintptr_t)function->instructions) / sizeof *branch;
+        for (size_t i = 0; place < function->instruction_count && i < function->label_count; i++)
+            if (text_equal(function->labels[i].name, branch->operands[0].name))
+                return (ptrdiff_t)function->labels[i].instruction - (ptrdiff_t)place;
+    }
+    return 0;
+}
+
+static bool is_straight(const struct operation *first, const struct operation *end)
+{
+    while (first < end && !first->is_branch && !first->is_barrier)
+        first++;
+    return first == end;
+}
+
+static bool only_gathers(const struct operation *first, const struct operation *end)
+{
+    bool gathers = false;
+
+    for (; first < end; first++) {
+        if (first->write_count == 0)
+            return false;
+        gathers |= opcode_fits(first->source->opcode, "ld") || opcode_fits(first->source->opcode, "tex");
+    }
+    return gathers;
+}
+
+/* ptxas turns a short `if` into predicated instructions, and unrolls a short loop of loads further. */
+static void straighten(struct listing *listing, size_t place, ptrdiff_t jump, json_t *numbers)
+{
+    struct operation *branch = &listing->operations[place];
+
+    if (jump > 0 && jump <= LONGEST_PREDICATED && place + (size_t)jump < listing->count &&
+        is_straight(branch + 1, branch + jump)) {
+        branch->is_branch = false;
+        for (struct operation *skipped = branch + 1; skipped < branch + jump; skipped++)
+            add_registers(skipped, &branch->source->guard, numbers);
+    } else if (jump < 0 && -jump <= MIN(LONGEST_UNROLLED, (ptrdiff_t)place)) {
+        branch->is_unrolled = is_straight(branch + jump, branch) && only_gathers(branch + jump, branch);
+    }
+}
+
+struct listing listing_make(const struct ptx_module *module, const struct site *sites, size_t count)
 {
     struct listing listing = { .operations = allocate(count, sizeof(struct operation)), .count = count };
     json_t *numbers = json_object();
 
     for (size_t i = 0; i < count; i++)
         listing.operations[i] = read_operation(sites[i].source, numbers);
+    for (size_t i = count; i-- > 0;) {
+        const struct ptx_instruction *source = sites[i].source;
+        if (opcode_fits(source->opcode, "bra") && source->operand_count == 1 && source->operands[0].name)
+            straighten(&listing, i, jump_of(module, source), numbers);
+    }
     listing.register_count = (int)json_object_size(numbers);
     json_decref(numbers);
     return listing;
@@ -71,6 +125,28 @@ static const struct ptx_operand *address_of(const struct operation *operation)
     return NULL;
 }
 
+/* ptxas adds up a warp's integers before it sends them to an address that all lanes share. */
+static double atomic_turns(const struct operation *operation, const struct counters *counted)
+{
+    const char *opcode = operation->source->opcode;
+    const bool is_real = strstr(opcode, ".f32") || strstr(opcode, ".f64");
+
+    if (!counted->atomics ||
+        (!is_real && counted->atomics + counted->atomic_conflicts == counted->thread_instructions))
+        return 1;
+    return 1 + (double)counted->atomic_conflicts / (double)counted->atomics;
+}
+
+/* Splitting a warp and joining it again takes instructions, and time. */
+static void price_branch(struct operation *operation, const struct device *device,
+                         const struct counters *counted)
+{
+    const double splits = (double)counted->divergent_branches / (double)MAX(counted->warp_instructions, 1);
+
+    operation->cost.demand.cycles[UNIT_ISSUE] *= operation->is_branch ? 1 + SPLIT_INSTRUCTIONS * splits : 0;
+    operation->cost.latency = device->arithmetic_cycles * (BRANCH_DELAYS + SPLIT_DELAYS * splits);
+}
+
 static void price_accesses(struct operation *operation, const struct device *device,
                            const struct counters *counted)
 {
@@ -83,6 +159,7 @@ static void price_accesses(struct operation *operation, const struct device *dev
     struct cost *cost = &operation->cost;
 
     operation->is_shared = shared > 0;
+    operation->atomic_turns = atomic_turns(operation, counted);
     cost->demand.cycles[UNIT_L1] += passes / device->l1_passes_per_clock;
     if (passes > 0)
         cost->latency = device->l1_cycles + 2 * (passes - 1);
@@ -149,6 +226,8 @@ void listing_price(struct listing *listing, const struct device *device, const s
     for (size_t i = 0; i < listing->count; i++) {
         listing->operations[i].cost = cost_of(device, sites[i].source);
         price_accesses(&listing->operations[i], device, &sites[i].counters);
+        if (opcode_fits(sites[i].source->opcode, "bra"))
+            price_branch(&listing->operations[i], device, &sites[i].counters);
     }
     merge_shared_words(listing, device, WIDEST_ACCESS);
     merge_shared_words(listing, device, WIDEST_ACCESS / 2);

@@ -25,7 +25,9 @@ struct operation {
     int *registers; /* Those that it writes, then those that it reads. */
     size_t write_count, register_count;
     bool is_branch, is_barrier, is_load, is_store;
-    bool is_shared; /* Known after listing_price(). */
+    bool is_unrolled;    /* A branch that closes a loop of which ptxas runs several rounds together. */
+    double atomic_turns; /* Of an atomic: how many of its lanes queue at one address. */
+    bool is_shared;      /* Known after listing_price(). */
     struct sighting seen;
 };
 
@@ -35,7 +37,7 @@ struct listing {
     int register_count;
 };
 
-struct listing listing_make(const struct site *sites, size_t count);
+struct listing listing_make(const struct ptx_module *module, const struct site *sites, size_t count);
 void listing_free(struct listing *listing);
 
 /* Sets each cost, with the shared, constant and local accesses that the sites have counted on average. */

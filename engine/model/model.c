@@ -7,6 +7,9 @@
 #include "engine/model/replay.h"
 #include "engine/model/timeline.h"
 
+/* A launch starts by fetching its parameters and its code: in trips to DRAM, and instructions a trip. */
+static const double FIRST_TRIPS = 1.5, FETCHED_TOGETHER = 250;
+
 /* What the watched blocks of a kernel's latest launch showed. */
 struct study {
     struct listing listing;
@@ -66,7 +69,7 @@ bool model_begin(struct model *model, const struct step *launch)
     if (!study->lines) {
         size_t count;
         const struct site *sites = machine_sites(model->machine, &count);
-        study->listing = listing_make(sites, count);
+        study->listing = listing_make(model->task->module->ptx, sites, count);
         study->lines = allocate(count + 1, sizeof *study->lines);
         for (size_t i = 0; i < count; i++)
             study->lines[i] = analysis_line_at(&model->analysis, sites[i].source->place);
@@ -99,14 +102,20 @@ void model_watch(struct model *model, struct batch *one_block)
     trace_start(&model->trace, one_block);
 }
 
-static double l1_bytes(const struct model *model)
+static struct allotment allotment_of(const struct model *model)
 {
     const struct device *device = model->device;
-    const double shared = (double)(model->launch->kernel->static_shared + model->launch->dynamic_shared) +
-                          device->shared_reserved;
+    const struct kernel *kernel = model->launch->kernel;
+    const double shared =
+        (double)(kernel->static_shared + model->launch->dynamic_shared) + device->shared_reserved;
+    const double spare =
+        device->l1_takes_spare_shared ? fmax(device->shared_per_sm - shared * model->resident, 0) : 0;
 
-    return device->l1_bytes +
-           device->l1_takes_spare_shared * fmax(device->shared_per_sm - shared * model->resident, 0);
+    return (struct allotment){
+        .l1_bytes = (device->l1_bytes + spare) / model->resident,
+        .texture_bytes = device->texture_cache_bytes / model->resident,
+        .registers = MIN(kernel->registers, device->registers_per_thread),
+    };
 }
 
 void model_study(struct model *model)
@@ -115,8 +124,7 @@ void model_study(struct model *model)
     size_t count;
 
     listing_price(&study->listing, model->device, machine_sites(model->machine, &count));
-    const struct replayed replayed = replay(&model->trace, model->device, l1_bytes(model) / model->resident,
-                                            model->device->texture_cache_bytes / model->resident);
+    const struct replayed replayed = replay(&model->trace, model->device, allotment_of(model));
     study->replayed.instructions += replayed.instructions;
     study->replayed.waiting_cycles += replayed.waiting_cycles;
     trace_clear(&model->trace);
@@ -157,6 +165,19 @@ static double running_cycles(const struct model *model, const struct demand *blo
 
     return floor(model->blocks_per_sm / model->resident) * demand_cycles(&full) + demand_cycles(&last) +
            straggling * demand_cycles(block);
+}
+
+static double starting_cycles(const struct model *model, const struct site *sites)
+{
+    const struct device *device = model->device;
+    const struct listing *listing = &model->study->listing;
+    double instructions = 0;
+
+    for (size_t i = 0; i < listing->count; i++)
+        if (sites[i].counters.warp_instructions)
+            instructions += listing->operations[i].cost.demand.cycles[UNIT_ISSUE] * device->issue_per_clock;
+    return (fmin(instructions / 10, FIRST_TRIPS) + instructions / FETCHED_TOGETHER) * device->memory_ns *
+           device->clock_mhz / 1e3;
 }
 
 /* Shares each unit's part of the launch's time among the instructions, by what they ask of that unit. */
@@ -227,7 +248,8 @@ void model_end(struct model *model, struct spread spread)
     block.cycles[UNIT_LAUNCH] = device->block_start_cycles;
 
     const double cycles = running_cycles(model, &block, spread);
-    model->running_ms[model->launch - model->task->plan->steps] = device_ms(device, cycles);
+    model->running_ms[model->launch - model->task->plan->steps] =
+        device_ms(device, starting_cycles(model, sites) + cycles);
     model->analysis.dram_bytes += traffic.dram_bytes;
     account(model, sites, &block, cycles);
 }

@@ -4,9 +4,12 @@
 
 #include "engine/model/l1.h"
 
+enum { MOST_LOADS = 128, UNROLLED_ROUNDS = 4 };
+static const double LANDING_SHARE = 0.4; /* Of a thread's registers. */
+
 /* In arithmetic delays. */
-static const double JUMP_DELAYS = 4, BARRIER_DELAYS = 4, START_DELAYS = 100;
-static const double LINES_IN_A_PASS = 1;
+static const double JUMP_DELAYS = 2, BARRIER_DELAYS = 3, START_DELAYS = 100;
+static const double LINES_IN_A_PASS = 4;
 static const double STORE_WEIGHT = 1, ATOMIC_WEIGHT = 2; /* Against a read of the same sectors from L2. */
 
 /* Between two branches the compiler orders instructions as it likes, so each starts once its operands are
@@ -14,10 +17,13 @@ static const double STORE_WEIGHT = 1, ATOMIC_WEIGHT = 2; /* Against a read of th
 struct warp {
     const struct warp_trace *trace;
     size_t next_event, next_touch;
-    double clock;     /* At its latest branch or barrier. */
-    double horizon;   /* When all that it has started will be done. */
-    double stored[2]; /* A load may not pass a store: to global memory, and to shared. */
-    double *ready;    /* For each register. */
+    double clock;                /* At its latest branch or barrier. */
+    double horizon;              /* When all that it has started will be done. */
+    double stored[2];            /* A load may not pass a store: to global memory, and to shared. */
+    double *ready;               /* For each register. */
+    double arrivals[MOST_LOADS]; /* Of its latest loads, each of which needs a register to land in. */
+    size_t load_count;
+    int round; /* Of an unrolled loop. */
     bool is_at_barrier;
 };
 
@@ -28,6 +34,7 @@ struct block {
     struct cache l1, textures;
     struct demand phase; /* Since the latest barrier. */
     double instructions;
+    size_t loads_in_flight; /* The most that a warp can have. */
 };
 
 static double miss_cycles(const struct device *device, bool is_in_l2)
@@ -39,8 +46,9 @@ static double miss_cycles(const struct device *device, bool is_in_l2)
 
 /* Stores and atomics go through to L2. Returns the cycle at which the line's sectors arrive. */
 static double touch_line(struct block *block, const struct event *event, struct touch touch, double start,
-                         struct sighting *seen, double *l2_sectors)
+                         struct operation *operation, double *l2_sectors)
 {
+    struct sighting *seen = &operation->seen;
     const bool has_own_cache = event->kind == ACCESS_TEXTURE && block->device->texture_cache_bytes;
     struct cache *cache = has_own_cache ? &block->textures : &block->l1;
     struct cache_line *line = cache_find_line(cache, touch.line);
@@ -60,7 +68,7 @@ static double touch_line(struct block *block, const struct event *event, struct 
     footprint->read += SECTOR_BYTES * new_sectors;
     line->ever_read |= touch.sectors;
     if (event->kind == ACCESS_ATOMIC) {
-        footprint->atomic_requests += sectors;
+        footprint->atomic_requests += sectors * operation->atomic_turns;
         return start + miss_cycles(block->device, true);
     }
 
@@ -76,7 +84,7 @@ static double touch_line(struct block *block, const struct event *event, struct 
 
 /* Returns the cycle at which the request is done. */
 static double visit_memory(struct block *block, struct warp *warp, const struct event *event, double start,
-                           struct sighting *seen)
+                           struct operation *operation)
 {
     const struct device *device = block->device;
     const bool is_texture = event->kind == ACCESS_TEXTURE;
@@ -85,12 +93,11 @@ static double visit_memory(struct block *block, struct warp *warp, const struct 
     struct demand demand = { 0 };
 
     for (int i = 0; i < event->touch_count; i++)
-        done = fmax(done, touch_line(block, event, warp->trace->touches[warp->next_touch++], start, seen,
+        done = fmax(done, touch_line(block, event, warp->trace->touches[warp->next_touch++], start, operation,
                                      &l2_sectors));
     demand.cycles[UNIT_L1] = passes / device->l1_passes_per_clock;
-    demand.cycles[UNIT_TEXTURE] = is_texture ? WARP_SIZE / device->texture_lanes : 0;
     demand.cycles[UNIT_L2] = l2_sectors * SECTOR_BYTES / device->l2_bytes_per_clock;
-    demand_add(&seen->beyond, &demand, 1);
+    demand_add(&operation->seen.beyond, &demand, 1);
     demand_add(&block->phase, &demand, 1);
     return event->kind == ACCESS_STORE ? start : done + passes;
 }
@@ -104,10 +111,17 @@ static double execute(struct block *block, struct warp *warp, const struct event
 
     for (size_t i = operation->write_count; i < operation->register_count; i++)
         start = MAX(start, warp->ready[operation->registers[i]]);
-    const double done = event->touch_count ? visit_memory(block, warp, event, start, &operation->seen)
+    const bool lands = event->touch_count && operation->write_count;
+    double *arrival = &warp->arrivals[warp->load_count % block->loads_in_flight];
+    start = lands ? MAX(start, *arrival) : start;
+    const double done = event->touch_count ? visit_memory(block, warp, event, start, operation)
                                            : start + operation->cost.latency;
     for (size_t i = 0; i < operation->write_count; i++)
         warp->ready[operation->registers[i]] = done;
+    if (lands) {
+        *arrival = done;
+        warp->load_count++;
+    }
     if (operation->is_store)
         *stored = MAX(*stored, start);
     if (operation->write_count && done > warp->horizon) {
@@ -117,6 +131,15 @@ static double execute(struct block *block, struct warp *warp, const struct event
     operation->seen.executions++;
     demand_add(&block->phase, &operation->cost.demand, 1);
     return start;
+}
+
+static bool has_ended(const struct warp *warp) { return warp->next_event == warp->trace->event_count; }
+
+static bool stops_at(struct warp *warp, const struct operation *operation)
+{
+    if (operation->is_unrolled)
+        return ++warp->round % UNROLLED_ROUNDS == 0;
+    return operation->is_branch || operation->is_barrier;
 }
 
 /* Takes the warp to its next branch or barrier. */
@@ -134,23 +157,21 @@ static void advance(struct block *block, struct warp *warp)
         const double start = execute(block, warp, event, operation);
         last_start = MAX(last_start, start);
         block->instructions++;
-    } while (!operation->is_branch && !operation->is_barrier && warp->next_event < warp->trace->event_count);
+    } while (!stops_at(warp, operation) && !has_ended(warp));
 
     /* A warp has the use of only one of the SM's schedulers and their arithmetic units. */
     for (enum unit unit = UNIT_ISSUE; unit <= UNIT_TENSOR; unit++)
         issuing = MAX(issuing, (block->phase.cycles[unit] - before.cycles[unit]) * device->register_files);
-    const bool jumps = warp->next_event < warp->trace->event_count &&
-                       events[warp->next_event].site != events[warp->next_event - 1].site + 1;
-    const double delay = device->arithmetic_cycles * (operation->is_barrier ? BARRIER_DELAYS
-                                                      : jumps               ? JUMP_DELAYS
-                                                                            : 1);
+    const bool jumps =
+        !has_ended(warp) && events[warp->next_event].site != events[warp->next_event - 1].site + 1;
+    const double delay = operation->is_barrier
+                             ? BARRIER_DELAYS * device->arithmetic_cycles
+                             : operation->cost.latency + jumps * JUMP_DELAYS * device->arithmetic_cycles;
     const double chain = last_start - warp->clock;
     warp->clock += sqrt(chain * chain + issuing * issuing) + delay;
     warp->is_at_barrier = operation->is_barrier;
     operation->seen.wait_cycles += delay;
 }
-
-static bool has_ended(const struct warp *warp) { return warp->next_event == warp->trace->event_count; }
 
 /* Runs the warps, always the one that is furthest behind, until all are at a barrier or at their end.
  * Returns whether another phase follows. */
@@ -208,8 +229,7 @@ static double run_block(struct block *block)
     return overlap_without(cycles, demand_cycles(&whole));
 }
 
-struct replayed replay(const struct trace *trace, const struct device *device, double l1_bytes,
-                       double texture_bytes)
+struct replayed replay(const struct trace *trace, const struct device *device, struct allotment allotment)
 {
     struct block block = { .device = device, .trace = trace };
     size_t touches = 0;
@@ -219,8 +239,9 @@ struct replayed replay(const struct trace *trace, const struct device *device, d
         block.warps[i].ready = allocate((size_t)trace->listing->register_count, sizeof(double));
         touches += trace->warps[i].touch_count;
     }
-    block.l1 = cache_make(l1_bytes, touches);
-    block.textures = cache_make(texture_bytes, device->texture_cache_bytes ? touches : 0);
+    block.loads_in_flight = (size_t)fmin(fmax(LANDING_SHARE * allotment.registers, 4), MOST_LOADS);
+    block.l1 = cache_make(allotment.l1_bytes, touches);
+    block.textures = cache_make(allotment.texture_bytes, device->texture_cache_bytes ? touches : 0);
 
     const double waiting_cycles = run_block(&block);
     for (int i = 0; i < trace->warp_count; i++)

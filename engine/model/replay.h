@@ -9,7 +9,12 @@ struct replayed {
     double waiting_cycles; /* The latency that the block's own warps leave uncovered. */
 };
 
-/* The caches are the block's share of each, in bytes. Adds to the trace's sightings and footprints. */
-struct replayed replay(const struct trace *trace, const struct device *device, double l1_bytes,
-                       double texture_bytes);
+/* What the block gets of its SM. */
+struct allotment {
+    double l1_bytes, texture_bytes;
+    int registers; /* For each thread. */
+};
+
+/* Adds to the trace's sightings and footprints. */
+struct replayed replay(const struct trace *trace, const struct device *device, struct allotment allotment);
 #endif

@@ -12,13 +12,16 @@ struct clocks {
     double host_ms;
 };
 
-static double copy_ms(const struct device *device, const struct plan *plan, const struct span *span)
+static double copy_ms(const struct device *device, const struct plan *plan, const struct span *span,
+                      bool goes_both_ways)
 {
     const double up_gbps = plan->is_pinned ? device->pinned_up_gbps : device->pageable_up_gbps;
     const double down_gbps = plan->is_pinned ? device->pinned_down_gbps : device->pageable_down_gbps;
+    const double gbps = span->kind == SPAN_H2D ? up_gbps : down_gbps;
+    const double next_us = device->next_copy_us * (plan->is_pinned ? 1 : 2);
 
-    return (double)span->step_count * device->copy_latency_us / 1e3 +
-           ms_to_move((double)span->bytes, span->kind == SPAN_H2D ? up_gbps : down_gbps);
+    return (device->copy_latency_us + (double)(span->step_count - 1) * next_us) / 1e3 +
+           ms_to_move((double)span->bytes, goes_both_ways ? fmin(gbps, device->both_ways_gbps) : gbps);
 }
 
 static double kernels_ms(const struct device *device, const struct plan *plan, const struct span *span,
@@ -50,19 +53,25 @@ static void wait_for_streams(struct clocks *clocks, const struct span *span)
             fmax(clocks->stream_ms[span->stream], clocks->stream_ms[step->other_stream]);
 }
 
-/* Returns the span's start. */
-static double place(struct clocks *clocks, const struct device *device, const struct plan *plan,
-                    const struct span *span, double ms)
+struct slot {
+    double start_ms, ms;
+};
+
+static struct slot place(struct clocks *clocks, const struct device *device, const struct plan *plan,
+                         const struct span *span, const double *running_ms)
 {
     double *engine_ms =
         &clocks->engine_ms[span->kind == SPAN_D2H && device->copy_engines == 1 ? SPAN_H2D : span->kind];
     const double start_ms = fmax(clocks->host_ms, fmax(*engine_ms, clocks->stream_ms[span->stream]));
+    const bool goes_both_ways = clocks->engine_ms[span->kind == SPAN_H2D ? SPAN_D2H : SPAN_H2D] > start_ms;
+    const double ms = span->kind == SPAN_KERNEL ? kernels_ms(device, plan, span, running_ms)
+                                                : copy_ms(device, plan, span, goes_both_ways);
 
     *engine_ms = clocks->stream_ms[span->stream] = start_ms + ms;
     /* The host itself moves pageable memory through a pinned buffer, and queues nothing else meanwhile. */
     if (span->kind != SPAN_KERNEL && !plan->is_pinned)
         clocks->host_ms = start_ms + ms;
-    return start_ms;
+    return (struct slot){ start_ms, ms };
 }
 
 void timeline_report(const struct device *device, const struct plan *plan, const double *running_ms,
@@ -78,12 +87,10 @@ void timeline_report(const struct device *device, const struct plan *plan, const
             wait_for_streams(&clocks, span);
             continue;
         }
-        const double ms = span->kind == SPAN_KERNEL ? kernels_ms(device, plan, span, running_ms)
-                                                    : copy_ms(device, plan, span);
-        const double start_ms = place(&clocks, device, plan, span, ms);
-        outcome_add_span(outcome, span_names[span->kind], span->stream, start_ms, ms, span->bytes);
-        busy_ms[span->kind] += ms;
-        end_ms = fmax(end_ms, start_ms + ms);
+        const struct slot slot = place(&clocks, device, plan, span, running_ms);
+        outcome_add_span(outcome, span_names[span->kind], span->stream, slot.start_ms, slot.ms, span->bytes);
+        busy_ms[span->kind] += slot.ms;
+        end_ms = fmax(end_ms, slot.start_ms + slot.ms);
     }
     for (int kind = 0; kind < SPAN_WAIT; kind++)
         set_number(outcome, span_columns[kind], busy_ms[kind]);

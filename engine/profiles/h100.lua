@@ -33,32 +33,34 @@ return {
     fp64_lanes = 64,
     special_lanes = 16, -- Reciprocals, roots, sines, conversions and bit counts.
     tensor_lanes = 1280, -- Multiply-adds of halves, by WMMA.
-    texture_lanes = 8,
+    texture_lanes = 4, -- For 2D textures. 1D ones go twice as fast.
     l1_passes_per_clock = 1, -- A pass moves up to 128 bytes from L1 or shared memory.
     l2_bytes_per_clock = 24, -- While every SM is asking.
 
     memory_gbps = 3352,
     memory_efficiency = 0.88, -- The share of that which a long copy reaches.
-    atomic_cycles = 2, -- Between two atomics on one address in global memory.
+    atomic_cycles = 1.5, -- Between two atomics on one address in global memory.
 
     -- How long a result takes to arrive.
     arithmetic_cycles = 4,
     l1_cycles = 32, -- From shared memory too.
     texture_cycles = 90,
-    l2_cycles = 270,
-    memory_ns = 330,
+    l2_cycles = 275,
+    memory_ns = 345,
 
-    block_start_cycles = 150, -- Between two blocks starting on one SM.
-    launch_us = 4.5, -- An empty kernel, between two events.
-    next_launch_us = 1.5, -- Each further one in a row.
+    block_start_cycles = 157, -- Between two blocks starting on one SM.
+    launch_us = 2.9, -- An empty kernel, between two events.
+    next_launch_us = 1.55, -- Each further one in a row.
 
     -- The host.
     copy_engines = 2, -- With two, one copy can go each way at once.
-    copy_latency_us = 8,
-    pinned_up_gbps = 47,
-    pinned_down_gbps = 52,
-    pageable_up_gbps = 10,
-    pageable_down_gbps = 10,
-    allocate_us = 100, -- To allocate and free a buffer, plus its size at the next rate.
-    allocate_gbps = 500,
+    copy_latency_us = 7,
+    next_copy_us = 2.5, -- Each further copy in a row. From pageable memory it is twice this.
+    pinned_up_gbps = 49,
+    pinned_down_gbps = 45,
+    both_ways_gbps = 30, -- Each way, while copies go both ways at once.
+    pageable_up_gbps = 9,
+    pageable_down_gbps = 7,
+    allocate_us = 90, -- To allocate and free a buffer, plus its size at the next rate.
+    allocate_gbps = 1000,
 }

@@ -7,7 +7,7 @@
  * second. Watching is slow, so it has a budget of its own. */
 static const double WHOLE_BUDGET = 24e6, SAMPLE_BUDGET = 5e6, WATCH_BUDGET = 1.2e6;
 static const uint64_t LONGEST_BLOCK = 16000000;
-enum { LARGEST_BATCH = 16384, LARGEST_SAMPLE = 256, MOST_WATCHED = 4 };
+enum { LARGEST_BATCH = 16384, LARGEST_SAMPLE = 1024, MOST_WATCHED = 4 };
 
 /* A kernel's latest launch, for when the budget allows no look at the next. */
 struct precedent {
