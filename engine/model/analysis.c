@@ -74,13 +74,18 @@ void analysis_add(struct analysis *analysis, size_t line, const struct operation
                        cycles);
 }
 
+/* A unit that is this busy is the limit, however long warps also wait. */
+static const double SATURATED = 0.6;
+
 static void report_bound(const struct analysis *analysis, double all_cycles, json_t *outcome)
 {
-    struct demand blame = analysis->blame;
+    struct demand blame = analysis->blame, busy = analysis->busy;
     json_t *utilisation = json_object();
 
     blame.cycles[UNIT_LAUNCH] += all_cycles - analysis->cycles;
-    const enum unit worst = demand_busiest(&blame);
+    busy.cycles[UNIT_LATENCY] = busy.cycles[UNIT_LAUNCH] = 0;
+    const bool is_saturated = busy.cycles[demand_busiest(&busy)] >= SATURATED * all_cycles;
+    const enum unit worst = demand_busiest(is_saturated ? &busy : &blame);
     set_text(outcome, "bottleneck", unit_names[worst]);
     set_text(outcome, "bound", worst < UNIT_L1 ? "compute" : worst < UNIT_LATENCY ? "memory" : "latency");
     for (enum unit unit = 0; unit < UNIT_LATENCY; unit++)

@@ -8,7 +8,8 @@ enum { MOST_LOADS = 128, UNROLLED_ROUNDS = 4 };
 static const double LANDING_SHARE = 0.4; /* Of a thread's registers. */
 
 /* In arithmetic delays. */
-static const double JUMP_DELAYS = 2, BARRIER_DELAYS = 3, START_DELAYS = 100;
+static const double JUMP_DELAYS = 2, BARRIER_DELAYS = 3;
+static const double START_CYCLES = 400; /* To set a block up, and to clear it away. */
 static const double LINES_IN_A_PASS = 4;
 static const double STORE_WEIGHT = 1, ATOMIC_WEIGHT = 2; /* Against a read of the same sectors from L2. */
 
@@ -216,7 +217,7 @@ static double release(struct block *block)
 static double run_block(struct block *block)
 {
     struct demand whole = { 0 };
-    double cycles = START_DELAYS * block->device->arithmetic_cycles, phase_start = 0;
+    double cycles = START_CYCLES, phase_start = 0;
 
     for (bool goes_on = true; goes_on;) {
         goes_on = run_phase(block);
