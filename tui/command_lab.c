@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <stdlib.h>
 
 #include "base/file.h"
@@ -5,11 +6,17 @@
 #include "base/text.h"
 #include "grading/course.h"
 #include "tui/checklist.h"
-#include "tui/command.h"
+#include "tui/errand.h"
 
 static const struct option options[] = {
     { .name = "step", .value = "NAME", .help = "With verify: only this step" },
     { .name = "work", .value = "FOLDER", .help = "With list: the work folder" },
+    { .name = "from", .value = "LAB", .help = "With new: begin from a copy of this lab" },
+    { .name = "solutions",
+      .value = "LAB",
+      .help = "With pack: release this lab's solutions",
+      .repeats = true },
+    { .name = "out", .value = "FILE", .help = "With pack or gradescope: the zip to make" },
     { 0 },
 };
 
@@ -92,14 +99,34 @@ static enum exit_status verify(const json_t *call)
     return status;
 }
 
+static enum exit_status make_new(const json_t *call)
+{
+    return errand_run("grading.pack.new", call, call_word(call, 1)[0] ? call_word(call, 1) : "my_lab");
+}
+
+static enum exit_status pack(const json_t *call) { return errand_run("grading.pack.pack", call, NULL); }
+
+static enum exit_status gradescope(const json_t *call)
+{
+    return errand_run("grading.gradescope.build", call, NULL);
+}
+
 static enum exit_status run(json_t *call)
 {
     static const struct {
         const char *name;
         enum exit_status (*run)(const json_t *call);
-    } actions[] = { { "list", list }, { "verify", verify } };
+    } actions[] = { { "list", list },
+                    { "new", make_new },
+                    { "verify", verify },
+                    { "pack", pack },
+                    { "gradescope", gradescope } };
     struct error err;
 
+    if (call_word(call, 2)[0] && !text_equal(call_word(call, 0), "pack")) {
+        fail(&err, "only `warplab lab pack` takes more than one lab");
+        return refuse(&err);
+    }
     for (size_t i = 0; i < COUNT_OF(actions); i++)
         if (text_equal(call_word(call, 0), actions[i].name))
             return actions[i].run(call);
@@ -109,10 +136,10 @@ static enum exit_status run(json_t *call)
 
 const struct command lab_command = {
     .name = "lab",
-    .words = "list|verify [LAB] [OPTION]...",
-    .help = "List the labs or a lab's steps, or prove that labs mark as they should",
+    .words = "list|new|verify|pack|gradescope [LAB]... [OPTION]...",
+    .help = "List labs, begin one, prove that it marks, pack it for students or Gradescope",
     .least_words = 1,
-    .most_words = 2,
+    .most_words = INT_MAX,
     .options = options,
     .run = run,
 };

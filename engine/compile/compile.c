@@ -8,6 +8,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "engine/compile/cache.h"
+#include "engine/compile/precompiled.h"
 #include "engine/outcome.h"
 
 /* Marks rest on the PTX, so the simulator's target never follows the card or the profile. */
@@ -95,6 +96,10 @@ json_t *compiler_describe(struct error *err)
 
 json_t *compile(const struct compile_request *request, struct error *err)
 {
+    json_t *ready = precompiled_find(request);
+
+    if (ready)
+        return ready;
     json_t *job = gather(request, err);
     json_t *compiler = job ? compiler_describe(err) : NULL;
     json_t *module = NULL;

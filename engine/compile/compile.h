@@ -20,6 +20,7 @@ struct compile_request {
  * Returns NULL if the source cannot be read or NVRTC is missing. */
 json_t *compile(const struct compile_request *request, struct error *err);
 
-/* {compiler, library, headers, confined}, for `doctor`. NULL, with the remedy, if NVRTC is missing. */
+/* {compiler, library, headers, confined, unprivileged}; the last two are as in confine.h. NULL, with the
+ * remedy, if NVRTC is missing. */
 json_t *compiler_describe(struct error *err);
 #endif

@@ -1,13 +1,16 @@
 #include "engine/compile/confine.h"
 
 #include <fcntl.h>
+#include <grp.h>
 #include <linux/landlock.h>
+#include <sched.h>
+#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { CPU_SECONDS = 30, MEMORY_GIB = 3 };
+enum { CPU_SECONDS = 30, MEMORY_GIB = 3, NOBODY = 65534 };
 
 static void limit(int resource, rlim_t most)
 {
@@ -39,12 +42,35 @@ static bool restrict_files(const char *readable_folder)
     return restricted;
 }
 
-bool confine(const char *readable_folder)
+/* Root may change its root, and so may anyone in a user namespace of their own. */
+static bool change_root(void)
+{
+    return chroot(".") == 0 || (geteuid() != 0 && unshare(CLONE_NEWUSER) == 0 && chroot(".") == 0);
+}
+
+static bool become_nobody(void)
+{
+    const bool changed =
+        geteuid() == 0 && setgroups(0, NULL) == 0 && setgid(NOBODY) == 0 && setuid(NOBODY) == 0;
+
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* A change of user clears it. */
+    return changed;
+}
+
+struct confinement confine(const char *readable_folder)
 {
     limit(RLIMIT_CPU, CPU_SECONDS);
     limit(RLIMIT_CORE, 0);
 #ifndef __SANITIZE_ADDRESS__ /* The sanitizer reserves terabytes. */
     limit(RLIMIT_DATA, (rlim_t)MEMORY_GIB << 30);
 #endif
-    return restrict_files(readable_folder);
+    if (restrict_files(readable_folder))
+        return (struct confinement){ .is_confined = true, .folder = readable_folder };
+
+    /* From inside, the folder stays readable whatever lies above it. fdinfo is one that holds nothing. */
+    const bool is_inside = chdir(readable_folder ? readable_folder : "/proc/self/fdinfo") == 0;
+    const bool is_confined = is_inside && change_root();
+    return (struct confinement){ .is_confined = is_confined,
+                                 .is_unprivileged = become_nobody(),
+                                 .folder = is_inside && readable_folder ? "." : readable_folder };
 }

@@ -34,6 +34,7 @@ struct nvrtc {
     int major, minor;
     const char *library_path;
     char *include_folder;
+    struct confinement confinement;
 };
 
 struct strings {
@@ -82,9 +83,9 @@ static struct strings options_for(const struct nvrtc *nvrtc, const json_t *job, 
     if (nvrtc->major * 100 + nvrtc->minor >=
         1209) /* From 12.9 on, NVRTC starts the driver unless told not to. */
         ADD("--no-cache");
-    if (nvrtc->include_folder) {
-        ADD("-I%s", nvrtc->include_folder);
-        ADD("-I%s/cccl", nvrtc->include_folder);
+    if (nvrtc->confinement.folder) {
+        ADD("-I%s", nvrtc->confinement.folder);
+        ADD("-I%s/cccl", nvrtc->confinement.folder);
     }
     json_object_foreach (json_object_get(job, "defines"), name, value)
         ADD("-D%s=%s", name,
@@ -170,13 +171,14 @@ static json_t *compile_job(const struct nvrtc *nvrtc, const json_t *job)
     return module;
 }
 
-static json_t *describe(const struct nvrtc *nvrtc, off_t library_bytes, bool confined)
+static json_t *describe(const struct nvrtc *nvrtc, off_t library_bytes)
 {
     /* The size tells one patch release from another, for the cache. */
-    return json_pack("{so so sI so sb si}", "compiler",
+    return json_pack("{so so sI so sb sb si}", "compiler",
                      json_sprintf("NVRTC %d.%d", nvrtc->major, nvrtc->minor), "library",
                      json_text(nvrtc->library_path), "library_bytes", (json_int_t)library_bytes, "headers",
-                     json_text(nvrtc->include_folder ? nvrtc->include_folder : ""), "confined", confined,
+                     json_text(nvrtc->include_folder ? nvrtc->include_folder : ""), "confined",
+                     nvrtc->confinement.is_confined, "unprivileged", nvrtc->confinement.is_unprivileged,
                      "major", nvrtc->major);
 }
 
@@ -191,9 +193,9 @@ bool nvrtc_serve(struct wire *wire)
         return false;
     /* The PTX names its sources from the working folder, and should not differ with it. */
     if (load(&nvrtc, &why) && stat(nvrtc.library_path, &library) == 0 && chdir("/") == 0) {
-        const bool confined = confine(nvrtc.include_folder);
-        answer = json_object_get(job, "source") ? compile_job(&nvrtc, job)
-                                                : describe(&nvrtc, library.st_size, confined);
+        nvrtc.confinement = confine(nvrtc.include_folder);
+        answer =
+            json_object_get(job, "source") ? compile_job(&nvrtc, job) : describe(&nvrtc, library.st_size);
     } else {
         answer = json_pack("{so}", "missing", json_text(why.message));
     }

@@ -1,0 +1,124 @@
+-- The instructor's own marks, corrections and penalties. Marking never changes a line that is in their file.
+local csv = require("grading.csv")
+local files = require("grading.files")
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local store = require("grading.class.store")
+
+local adjustments = {}
+
+local OWN_FILE = "adjustments.csv"
+local COLUMNS = { "student", "criterion", "points", "reason", "max_points", "answer" }
+local SIGNS = { late = -1, penalty = -1, bonus = 1 }
+
+---@class grading.Adjustment
+---@field student string
+---@field key string A line of the scheme, "total", or one of SIGNS.
+---@field points? number None while the instructor has still to fill it in.
+---@field is_share? boolean The points are a percentage of what the student earned.
+---@field is_added? boolean It adds to the total. Any other takes the place of a mark.
+---@field reason string
+---@field place string Its file and line.
+
+---@param whole grading.Scheme
+---@param word string
+---@return string key
+local function key_of(whole, word)
+    local fitting, choices = {}, { "total", "late", "penalty", "bonus" }
+    for _, line in ipairs(whole.lines) do
+        choices[#choices + 1] = line.key
+        fitting[#fitting + 1] = (line.key:lower() == word or line.name:lower() == word) and line.key or nil
+    end
+    if #fitting > 1 then
+        mistakes.raise('"%s" may be %s; write one of those', word, table.concat(fitting, " or "))
+    end
+    return fitting[1] or (word == "total" or SIGNS[word]) and word
+        or mistakes.unknown("there is no criterion", word, choices) or ""
+end
+
+---@param sheet grading.Table
+---@param row grading.Cells
+---@param whole grading.Scheme
+---@return grading.Adjustment
+local function understand(sheet, row, whole)
+    local key = key_of(whole, (csv.cell(sheet, row, "criterion"):lower():gsub("/", ".")))
+    local text = csv.cell(sheet, row, "points")
+    local figure, percents = text:gsub("%s*%%$", "")
+    local points, line = csv.number(figure), whole.by_key[key]
+
+    if text ~= "" and (not points or percents > 0 and not SIGNS[key]) then
+        mistakes.raise('the points are a number, not "%s"', text)
+    elseif points and SIGNS[key] and points * SIGNS[key] < 0 then
+        mistakes.raise("%s is added to the total, so write it as %g", key, -points)
+    elseif points and not SIGNS[key] and (points < 0 or line and points > line.max_points) then
+        mistakes.raise("this takes the place of the mark for %s, so it is from 0 to %g; to add or take away, use "
+            .. "bonus or penalty", key, (line or whole).max_points)
+    end
+    return { student = csv.cell(sheet, row, "student"), key = key, points = points, is_share = percents > 0,
+        is_added = SIGNS[key] ~= nil, reason = csv.cell(sheet, row, "reason"),
+        place = ("%s:%d"):format(sheet.path, row.line) }
+end
+
+---@param path string
+---@return grading.Table
+local function read_table(path)
+    local sheet, reason = csv.read(path, "student", "criterion", "points")
+    return sheet or mistakes.raise("%s", reason) or {}
+end
+
+---Those in the output folder, and those in another file.
+---@param whole grading.Scheme
+---@param other? string
+---@return grading.Adjustment[]
+function adjustments.read(whole, other)
+    local list, own = {}, store.path(OWN_FILE)
+    local paths = { host.exists(own) and own or nil }
+    paths[#paths + 1] = other ~= own and other or nil
+    for _, path in ipairs(paths) do
+        local sheet = read_table(path)
+        for _, row in ipairs(sheet.rows) do
+            csv.check_width(sheet, row)
+            local is_understood, adjustment = pcall(understand, sheet, row, whole)
+            list[#list + 1] = is_understood and adjustment or csv.refuse(sheet, row, "%s", adjustment)
+        end
+    end
+    return list
+end
+
+---Adds one to a student's list, unless it contradicts another.
+---@param list grading.Adjustment[]
+---@param adjustment grading.Adjustment
+function adjustments.give(list, adjustment)
+    for _, earlier in ipairs(list) do
+        if earlier.key == adjustment.key and earlier.points and adjustment.points then
+            if earlier.points == adjustment.points and earlier.reason == adjustment.reason then
+                return -- The same line in both files.
+            elseif not adjustment.is_added then
+                mistakes.raise("%s: %s has a mark for %s already, at %s; remove one", adjustment.place,
+                    adjustment.student, adjustment.key, earlier.place)
+            end
+        end
+    end
+    list[#list + 1] = adjustment
+end
+
+---Appends a line with empty points for each mark that waits for the instructor.
+---@param wanted table[] With the file's columns.
+function adjustments.ask_for(wanted)
+    local path = store.path(OWN_FILE)
+    if not host.exists(path) then
+        store.write(OWN_FILE, csv.line(COLUMNS))
+    end
+    local sheet, text, columns, lines = read_table(path), files.contents(path), {}, {}
+    for i, heading in ipairs(sheet.header) do
+        columns[i] = heading:lower()
+    end
+    for i, record in ipairs(wanted) do
+        lines[i] = csv.line(columns, record, sheet.separator)
+    end
+    if #lines > 0 then
+        store.write(OWN_FILE, text .. (text:find("[\r\n]$") and "" or "\n") .. table.concat(lines))
+    end
+end
+
+return adjustments

@@ -1,0 +1,61 @@
+-- What a student is told about their mark.
+local office = require("grading.office")
+
+local feedback = {}
+
+local MARGIN = (" "):rep(18)
+
+---@param result grading.Result
+---@return string[] lines What there is to say beyond its title and points.
+function feedback.details(result)
+    local lines = {}
+    lines[#lines + 1] = result.question and result.value and "your answer: " .. tostring(result.value) or nil
+    lines[#lines + 1] = result.reason ~= "" and result.reason or nil
+    lines[#lines + 1] = result.command and "to repeat it: " .. result.command
+    lines[#lines + 1] = result.explanation
+    return lines
+end
+
+---@param found grading.Verdict
+---@param max_points number
+---@return string
+function feedback.headline(found, max_points)
+    local parts = { found.points and ("%g of %g"):format(found.points, max_points) or "no mark yet" }
+    parts[2] = found.pending_points > 0 and ("%g more are still to be marked"):format(found.pending_points) or nil
+    parts[#parts + 1] = found.status == "unverified" and "from your own CSV, unverified" or nil
+    table.move(found.remarks, 1, #found.remarks, #parts + 1, parts)
+    return table.concat(parts, "; ")
+end
+
+---@param lab warplab.Lab
+---@param whole grading.Scheme
+---@param student grading.Student
+---@param found grading.Verdict
+---@return string
+function feedback.text(lab, whole, student, found)
+    local lines = {
+        ("%s, version %s"):format(lab.title, lab.version),
+        student.name and ("%s (%s)"):format(student.name, student.id) or student.id,
+        "Mark: " .. feedback.headline(found, whole.max_points),
+    }
+    for _, note in ipairs(student.notes) do
+        lines[#lines + 1] = ("Note: %s: %s"):format(note.problem, note.detail)
+    end
+    local step, said
+    for _, line in ipairs(whole.lines) do
+        local result = found.results[line.key]
+        if result then
+            lines[#lines + 1] = line.step ~= step and "\n" .. line.step.title or nil
+            local score = line.max_points == 0 and ""
+                or ("%s/%g"):format(result.points and ("%g"):format(result.points) or "?", line.max_points)
+            local details = table.concat(feedback.details(result), "\n"):gsub("\n", "\n" .. MARGIN)
+            lines[#lines + 1] = ("  %-7s %6s  %s"):format(result.status, score, line.title)
+            -- One fault fails many criteria, and is worth reading once.
+            lines[#lines + 1] = details ~= "" and (line.question or details ~= said) and MARGIN .. details or nil
+            step, said = line.step, details
+        end
+    end
+    return office.printable(table.concat(lines, "\n") .. "\n")
+end
+
+return feedback

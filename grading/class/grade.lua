@@ -1,0 +1,173 @@
+-- What `warplab grade` asks for: `prepare` fills the queue, markers empty it, and `publish` writes the outcome.
+local Roster = require("grading.class.roster")
+local adjustments = require("grading.class.adjustments")
+local catalog = require("grading.catalog")
+local feedback = require("grading.class.feedback")
+local host = require("scripts.api.host")
+local marker = require("grading.class.marker")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+local office = require("grading.office")
+local publish = require("grading.class.publish")
+local safety = require("grading.class.safety")
+local scheme = require("grading.class.scheme")
+local sheet = require("grading.class.sheet")
+local store = require("grading.class.store")
+local students = require("grading.class.students")
+local verdict = require("grading.class.verdict")
+
+local grade = {}
+
+---@type grading.Class
+local class
+
+---Files named once are used again, so that a run that forgets one cannot undo a penalty.
+---@param lab warplab.Lab
+---@param call table The command line.
+---@return table choices
+local function settle_choices(lab, call)
+    local choices = store.open(lab)
+    for _, option in ipairs({ "roster", "sheet", "adjustments" }) do
+        local path = call[option] or choices[option]
+        choices[option] = path and path ~= "none" and (native.real_path(path) or mistakes.raise(call[option]
+            and "there is no file %s" or "%s is gone since the last run; give --%s FILE, or none", path, option)) or nil
+    end
+    choices.seed = call.seed and (warplab.whole(call.seed) or 0) or choices.seed
+    if choices.seed and (choices.seed < 2 or choices.seed >= 1 << 30) then
+        mistakes.raise('--seed takes a whole number from 2 to a billion, not "%s"', call.seed)
+    end
+    choices.column, choices.folder = call.column or not call.sheet and choices.column or nil, lab.folder
+    choices.from_csv, choices.gpu = call["from-csv"], call.gpu
+    return choices
+end
+
+---@param choices table
+---@param lab warplab.Lab
+---@return grading.Roster? roster
+---@return grading.Sheet? sheet
+local function read_lists(choices, lab)
+    local platforms = choices.sheet and sheet.need(choices.sheet)
+    if platforms then
+        sheet.choose_column(platforms, lab, choices.column)
+    end
+    local as_roster = choices.roster and choices.roster ~= choices.sheet and sheet.read(choices.roster)
+    return as_roster and as_roster.roster or choices.roster and choices.roster ~= choices.sheet
+        and Roster.read(choices.roster) or platforms and platforms.roster, platforms
+end
+
+---@param list grading.Adjustment[]
+---@param roster? grading.Roster
+local function hand_out(list, roster)
+    local by_id = {}
+    for _, student in ipairs(class.students) do
+        by_id[student.id:lower()] = student
+    end
+    for _, adjustment in ipairs(list) do
+        local person = roster and roster:find(adjustment.student)
+        local student = by_id[adjustment.student:lower()] or person and by_id[person.id:lower()]
+        if student then
+            adjustments.give(student.adjustments, adjustment)
+        elseif adjustment.points then
+            table.insert(class.problems, { student = adjustment.student, problem = "unused adjustment", needs_you = true,
+                detail = adjustment.place .. " is for nobody in this class" })
+        end
+    end
+end
+
+---What the kit could not settle may go better now, so it is tried again.
+---@param record? grading.Record
+---@return boolean
+local function is_settled(record)
+    for _, mark in ipairs(record and record.marks or {}) do
+        if mark.flagged then
+            return false
+        end
+    end
+    return record ~= nil and not record.failure
+end
+
+---@param lab warplab.Lab
+---@param choices table
+---@param submissions string
+---@return string edition A hash of all that a mark rests on, but the student's files.
+local function make_ready(lab, choices, submissions)
+    safety.check_not_packed(lab)
+    safety.check_confinement(lab, submissions)
+    if choices.gpu and not host.gpu() then
+        mistakes.raise("--gpu needs a GPU: %s", select(2, host.gpu()))
+    end
+    choices.seed = choices.seed or safety.seed(lab)
+    local compiler = office.compiler()
+    local edition = native.sha256(table.concat({ safety.fingerprint(lab), choices.seed, native.kit_version,
+        compiler.compiler, compiler.library_bytes, choices.gpu and host.gpu().name or "" }, "\0"))
+    if choices.edition ~= edition then
+        safety.check_solution(lab, choices.seed, store.path(".class/solution"))
+    end
+    return edition
+end
+
+---@param call table The command line, with `lab` and `submissions`.
+---@return {queue: grading.Ticket[], kept: integer}
+function grade.prepare(call)
+    local lab = catalog.find(call.lab)
+    local choices, whole = settle_choices(lab, call), scheme.of(lab)
+    local roster, platforms = read_lists(choices, lab)
+    local list, strays = students.gather(call.submissions, lab, roster)
+
+    class = { lab = lab, scheme = whole, choices = choices, students = list, sheet = platforms, problems = {} }
+    for i, path in ipairs(strays) do
+        class.problems[i] = { problem = "misnamed", detail = path .. " is in no student's folder or zip",
+            needs_you = true }
+    end
+    hand_out(adjustments.read(whole, choices.adjustments), roster)
+    choices.edition = not choices.from_csv and make_ready(lab, choices, call.submissions) or nil
+    store.save("class", choices)
+
+    local queue, kept = {}, 0
+    for _, student in ipairs(list) do
+        local hash = students.stage(student, lab, choices.from_csv)
+        student.basis = hash and native.sha256(hash .. (choices.edition or ""))
+        local ticket = choices.edition and student.basis and { key = student.key, basis = student.basis }
+        if ticket and is_settled(marker.record(ticket)) then
+            kept = kept + 1
+        elseif ticket then
+            store.forget("marks/" .. student.key)
+            queue[#queue + 1] = ticket
+        end
+    end
+    store.save("queue", { tickets = queue })
+    return { queue = queue, kept = kept }
+end
+
+---@return table report
+function grade.publish()
+    return publish.all(class)
+end
+
+---Marks one student again from the files and the seed that were kept, and changes nothing.
+---@param call {lab: string, replay: string}
+---@return {text: string, agrees: boolean}
+function grade.replay(call)
+    local lab = catalog.find(call.lab)
+    local choices, whole, key = store.open(lab), scheme.of(lab), store.key(call.replay)
+    local recorded = store.load("marks/" .. key)
+    if not recorded then
+        mistakes.raise('%s holds no mark from source for "%s"; the ids are in its gradebook.csv', native.work_folder,
+            call.replay)
+        return {}
+    end
+    local student = { id = call.replay, key = key, notes = {}, adjustments = {} }
+    local again = verdict.of(student, { basis = "", marks = marker.marks_of(key, lab) }, whole)
+    local before, lines = verdict.of(student, recorded, whole), {}
+    for _, line in ipairs(whole.lines) do
+        local old, new = before.results[line.key] or {}, again.results[line.key]
+        lines[#lines + 1] = not line.gpu and old.points ~= new.points
+            and ("  %s was %s, and is now %s\n"):format(line.key, old.points or "open", new.points or "open") or nil
+    end
+    return { agrees = #lines == 0, text = ("%s\nReplayed from %s with the seed %d, before any adjustments. %s\n%s"):format(
+        feedback.text(lab, whole, student, again), store.path("work/" .. key), choices.seed,
+        #lines == 0 and "It agrees with the mark on record." or "It DIFFERS from the mark on record:",
+        table.concat(lines)) }
+end
+
+return grade

@@ -1,0 +1,172 @@
+-- Picks the files to mark out of whatever one student sent, and says what was amiss.
+local files = require("grading.files")
+local native = require("grading.native")
+local submit = require("grading.submit")
+
+local intake = {}
+
+local LARGEST_FILE, MOST_FILES, MOST_ZIPS, MOST_HEADERS = 4 << 20, 2000, 20, 20
+local HARMLESS = { pdf = true, md = true, html = true, png = true, jpg = true, svg = true, docx = true }
+
+---@class grading.Note
+---@field problem string Its kind, in a word or three.
+---@field detail string
+---@field is_settled? boolean It is only for the record.
+
+---@class grading.Intake
+---@field texts table<string, string> By the name that the lab gives each file.
+---@field notes grading.Note[]
+---@field doubt? string Why a file that seems to be missing may not be.
+---@field student? string The name that its own note gives.
+
+---@class grading.Candidate: grading.File
+---@field time? number When `warplab submit` made its zip.
+
+---@param list grading.File[]
+---@return table note What `warplab submit` wrote, if it made this.
+local function note_in(list)
+    for _, file in ipairs(list) do
+        if files.name(file.path) == submit.NOTE then
+            return native.decode(files.read(file, LARGEST_FILE) or "") or {}
+        end
+    end
+    return {}
+end
+
+---The files, with each zip among them replaced by what it holds.
+---@param list grading.File[]
+---@param lab warplab.Lab
+---@param taken grading.Intake
+---@param doubt fun(problem: string, detail: string)
+---@return grading.Candidate[]
+local function unpacked(list, lab, taken, doubt)
+    local candidates, zips = {}, 0
+    local function add(inner, prefix)
+        local note = note_in(inner)
+        if type(note.lab) == "string" and note.lab ~= lab.name then
+            return doubt("misnamed", ("%sis work on the lab %s"):format(prefix == "" and "this " or
+                prefix:gsub("/$", " "), note.lab))
+        end
+        taken.student = taken.student or type(note.student) == "string" and note.student or nil
+        for _, file in ipairs(inner) do
+            local path = prefix .. file.path
+            if #candidates >= MOST_FILES or zips > MOST_ZIPS then
+                return doubt("unreadable", ("it holds over %d files or %d zips"):format(MOST_FILES, MOST_ZIPS))
+            elseif path:lower():find("%.zip$") then
+                local bytes, reason = files.read(file)
+                local within
+                if bytes then
+                    within, reason = files.in_zip({ bytes = bytes })
+                end
+                zips = zips + 1
+                if within then
+                    add(within, path .. "/")
+                else
+                    doubt("unreadable", ("%s: %s"):format(path, reason))
+                end
+            elseif files.name(path) ~= "" then
+                candidates[#candidates + 1] = { path = path, time = tonumber(note.time), is_link = file.is_link,
+                    location = file.location, archive = file.archive, position = file.position }
+            end
+        end
+    end
+    add(list, "")
+    return candidates
+end
+
+---A whole work folder also holds other labs, whose files have the same names, and perhaps released solutions.
+---@param candidates grading.Candidate[]
+---@param lab warplab.Lab
+---@return grading.Candidate[]
+local function of_this_lab(candidates, lab)
+    local all, own, has_others = {}, {}, false
+    for _, file in ipairs(candidates) do
+        local parent = file.path:match("([^/]*)/[^/]*$")
+        if parent ~= "solutions" then
+            all[#all + 1], own[#own + 1] = file, parent == lab.name and file or nil
+            has_others = has_others or parent and parent ~= lab.name and not parent:lower():find("%.zip$")
+        end
+    end
+    return #own > 0 and has_others and own or all
+end
+
+---Browsers and platforms number a second upload, and editors add an ending of their own.
+---@param path string
+---@param wanted table<string, string> The lab's names, by their small letters.
+---@return string? name
+local function proper_name(path, wanted)
+    local name = files.name(path):gsub("(%.%a+)%.txt$", "%1"):gsub(" ?%(%d+%)(%.%a+)$", "%1")
+    local plain = name:gsub("%-%d+(%.%a+)$", "%1")
+    return wanted[plain:lower()] or plain:find("^[%w_-]+%.cuh$") and plain
+        or name:lower():find("%.csv$") and submit.RESULTS or nil
+end
+
+---@param path string
+---@return boolean
+local function may_be_work(path)
+    local name = files.name(path):lower()
+    local is_spare = name:find("%.%d+%.%a+$") or name:find("%.new%.%a+$") or name:find("~$") or name:find("^readme")
+    return not (is_spare or name == submit.NOTE or HARMLESS[name:match("%.(%w+)$")])
+end
+
+---The later of two zips wins; of two files with no time, the one that has the lab's own name for it.
+---@param file grading.Candidate
+---@param name string
+---@return number
+local function rank(file, name)
+    return 2 * (file.time or 0) + (files.name(file.path) == name and 1 or 0)
+end
+
+---@param list grading.File[] All that the student sent.
+---@param lab warplab.Lab
+---@return grading.Intake
+function intake.take(list, lab)
+    local taken, wanted, chosen, strangers, headers, rival = { texts = {}, notes = {} }, {}, {}, {}, 0, nil
+    local function doubt(problem, detail)
+        table.insert(taken.notes, { problem = problem, detail = detail })
+        taken.doubt = taken.doubt or detail
+    end
+    for _, name in ipairs(submit.names(lab)) do
+        wanted[name:lower()] = name
+    end
+
+    for _, file in ipairs(of_this_lab(unpacked(list, lab, taken, doubt), lab)) do
+        local name = proper_name(file.path, wanted)
+        headers = headers + (name and name:find("%.cuh$") and 1 or 0)
+        if name and name:find("%.cuh$") and headers > MOST_HEADERS then
+            taken.texts = {}
+            doubt("unreadable", ("it holds over %d headers"):format(MOST_HEADERS))
+            return taken
+        elseif name then
+            local text, reason = files.read(file, LARGEST_FILE)
+            local earlier = chosen[name]
+            if not text then
+                doubt("unreadable", ("%s: %s"):format(file.path, reason))
+            elseif not earlier or rank(file, name) >= rank(earlier, name) then
+                chosen[name], taken.texts[name], text = file, text, taken.texts[name]
+            end
+            local is_rivalled = earlier and text and text ~= taken.texts[name]
+                and (name ~= submit.RESULTS or files.name(file.path) == files.name(earlier.path))
+            rival = is_rivalled and (not rival or name ~= submit.RESULTS)
+                and { name = name, earlier.path, file.path } or rival
+        elseif may_be_work(file.path) then
+            strangers[#strangers + 1] = file.path
+        end
+    end
+
+    if rival then
+        table.insert(taken.notes, { problem = "twice submitted",
+            detail = ("%s and %s differ; %s was marked"):format(rival[1], rival[2], chosen[rival.name].path) })
+    end
+    local absent = {}
+    for _, name in ipairs(submit.names(lab)) do
+        absent[#absent + 1] = not taken.texts[name] and name or nil
+    end
+    if #absent > 0 and #strangers > 0 then
+        doubt("misnamed", ("it lacks %s, and holds %s"):format(table.concat(absent, ", "),
+            table.concat(strangers, ", ", 1, math.min(#strangers, 5))))
+    end
+    return taken
+end
+
+return intake

@@ -1,0 +1,72 @@
+-- Marks one student of a class, in a process of its own, from what `grade` has put in the output folder.
+local catalog = require("grading.catalog")
+local claims = require("grading.class.claims")
+local host = require("scripts.api.host")
+local marking = require("grading.marking")
+local safety = require("grading.class.safety")
+local store = require("grading.class.store")
+local submit = require("grading.submit")
+
+local marker = {}
+
+---@class grading.Ticket
+---@field key string
+---@field basis string
+
+---@type table?
+local choices
+
+---@param key string
+---@param lab? warplab.Lab Default: the one that the class was marked with.
+---@return grading.Mark[] marks
+---@return grading.Note[] notes
+function marker.marks_of(key, lab)
+    choices = choices or store.load("class") or {}
+    lab = lab or catalog.load(choices.folder)
+    local folder = store.path("work/" .. key)
+    safety.check_confinement(lab) -- This may be another machine than the one that began the run.
+    local marks = marking.lab(lab, folder, { seed = choices.seed, gpu = choices.gpu or false })
+    local claim = folder .. "/" .. submit.RESULTS
+    return marks, host.exists(claim) and claims.compare(claim, lab, marks, folder) or {}
+end
+
+---@param ticket grading.Ticket
+---@return grading.Record?
+function marker.record(ticket)
+    local record = store.load("marks/" .. ticket.key)
+    return record and record.basis == ticket.basis and record or nil
+end
+
+---@param ticket grading.Ticket
+function marker.mark(ticket)
+    local marks, notes = marker.marks_of(ticket.key)
+    store.save("marks/" .. ticket.key, { basis = ticket.basis, marks = marks, notes = notes })
+end
+
+---@param request {ticket: grading.Ticket, reason: string}
+function marker.fail(request)
+    store.save("marks/" .. request.ticket.key, { basis = request.ticket.basis, failure = request.reason })
+end
+
+---Those of the queue who have no mark yet. With `tasks`, only one task's share of them, counted from 0.
+---@param request? {task: integer, tasks: integer}
+---@return grading.Ticket[]
+function marker.waiting(request)
+    local tickets = {}
+    for i, ticket in ipairs((store.load("queue") or {}).tickets or {}) do
+        local is_ours = not request or (i - 1) % request.tasks == request.task
+        tickets[#tickets + 1] = is_ours and not host.exists(store.path(".class/marks/" .. ticket.key .. ".json"))
+            and ticket or nil
+    end
+    return tickets
+end
+
+---Puts those who still wait in a queue of their own, so that the next tasks share them evenly.
+---@return grading.Ticket[]
+function marker.requeue()
+    local tickets = marker.waiting()
+    store.save("queue", { tickets = tickets })
+    return tickets
+end
+
+return marker

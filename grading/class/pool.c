@@ -1,0 +1,88 @@
+#include "grading/class/pool.h"
+
+#include <poll.h>
+
+#include "base/kit.h"
+#include "base/memory.h"
+#include "base/process.h"
+#include "base/text.h"
+
+/* Lua keeps some of what it has seen. A fresh process now and then holds memory level for any class. */
+enum { STUDENTS_PER_PROCESS = 100 };
+
+struct desk {
+    struct process process;
+    json_t *ticket; /* Borrowed. NULL while it is idle. */
+    int served;
+};
+
+bool pool_flag(const struct pool *pool, json_t *ticket, const char *reason, struct error *err)
+{
+    json_t *request = json_pack("{sO so}", "ticket", ticket, "reason", json_text(reason));
+    json_t *result = session_call(pool->session, "grading.class.marker", "fail", request, NULL, err);
+
+    json_decref(request);
+    json_decref(result);
+    return result != NULL;
+}
+
+static bool hand_over(const struct pool *pool, struct desk *desk, json_t *ticket, struct error *err)
+{
+    if (desk->served++ % STUDENTS_PER_PROCESS == 0)
+        process_stop(&desk->process, NULL);
+    /* One thread each: the students are what runs side by side. */
+    if (!desk->process.pid &&
+        !process_start(
+            &desk->process,
+            (const char *[]){ "env", "OMP_NUM_THREADS=1", kit_program(), "marker", pool->folder, NULL }, err))
+        return false;
+    desk->ticket = ticket;
+    wire_send(&desk->process.wire, ticket); /* If it has died, collecting will say so. */
+    return true;
+}
+
+static bool collect(const struct pool *pool, struct desk *desk, struct error *err)
+{
+    json_t *answer = wire_receive(&desk->process.wire), *ticket = desk->ticket;
+    const bool is_marked = answer && !json_object_get(answer, "error");
+    struct error why = { "" };
+
+    if (!is_marked)
+        process_stop(&desk->process, &why);
+    fail(&why, "the marker failed: %s", answer ? get_text(answer, "error") : why.message);
+    json_decref(answer);
+    desk->ticket = NULL;
+    return is_marked || pool_flag(pool, ticket, why.message, err);
+}
+
+bool pool_mark(const struct pool *pool, const json_t *tickets, int processes, struct error *err)
+{
+    struct desk *desks = allocate(processes, sizeof *desks);
+    struct pollfd *answers = allocate(processes, sizeof *answers);
+    size_t total = json_array_size(tickets), next = 0, done = 0;
+    bool went_well = true;
+
+    while (went_well && done < total) {
+        for (int i = 0; went_well && i < processes; i++) {
+            if (!desks[i].ticket && next < total)
+                went_well = hand_over(pool, &desks[i], json_array_get(tickets, next++), err);
+            answers[i] =
+                (struct pollfd){ .fd = desks[i].ticket ? desks[i].process.wire.in : -1, .events = POLLIN };
+        }
+        if (went_well)
+            poll(answers, processes, -1);
+        for (int i = 0; went_well && i < processes; i++) {
+            if (!answers[i].revents)
+                continue;
+            went_well = collect(pool, &desks[i], err);
+            if (pool->listener)
+                pool->listener(done + 1, total, NULL);
+            done++;
+        }
+    }
+    for (int i = 0; i < processes; i++)
+        process_stop(&desks[i].process, NULL);
+    free(answers);
+    free(desks);
+    return went_well;
+}

@@ -1,0 +1,212 @@
+-- Writes what the instructor reads. It holds one student's marks at a time, so a large class needs little memory.
+local Changes = require("grading.class.changes")
+local adjustments = require("grading.class.adjustments")
+local claims = require("grading.class.claims")
+local csv = require("grading.csv")
+local feedback = require("grading.class.feedback")
+local marker = require("grading.class.marker")
+local marking = require("grading.marking")
+local office = require("grading.office")
+local runner = require("scripts.api.runner")
+local sheet = require("grading.class.sheet")
+local store = require("grading.class.store")
+local submit = require("grading.submit")
+local verdict = require("grading.class.verdict")
+
+local publish = {}
+
+local GRADEBOOK = { "student", "name", "points", "max_points", "status", "pending_points", "problems", "adjustments" }
+local PROBLEMS = { "student", "name", "problem", "detail", "needs_you" }
+local BANDS = 10
+
+---@class grading.Class
+---@field lab warplab.Lab
+---@field scheme grading.Scheme
+---@field choices table
+---@field students grading.Student[]
+---@field sheet? grading.Sheet
+---@field problems table[] Those that belong to no student.
+
+---@param class grading.Class
+---@param student grading.Student
+---@return grading.Verdict
+function publish.verdict(class, student)
+    local from_csv, record = class.choices.from_csv, nil
+    if student.basis then
+        record = from_csv and claims.take(store.path(("work/%s/%s"):format(student.key, submit.RESULTS)), class.lab)
+            or marker.record({ key = student.key, basis = student.basis })
+    end
+    local found = verdict.of(student, record, class.scheme)
+    found.status = from_csv and found.status == "marked" and student.basis and "unverified" or found.status
+    return found
+end
+
+---The student's row of the instructor's sheet, which need not be the roster.
+---@param class grading.Class
+---@param student grading.Student
+---@return grading.Person?
+local function sheet_person(class, student)
+    local roster, own = class.sheet.roster, student.person
+    local sender = student.sender
+    if own and roster.by_id[own.id:lower()] == own then
+        return own
+    elseif sender and sender.platform == roster.platform then
+        return roster.by_id[sender.id]
+    end
+    local person
+    for _, word in ipairs(own and { own.id, table.unpack(own.aliases) } or {}) do
+        person = person or roster.by_alias[word:lower()]
+    end
+    return person or own and own.name and roster:find(own.name) or nil
+end
+
+---@param class grading.Class
+---@param student grading.Student
+---@param found grading.Verdict
+---@param entries table[] Gains the student's mark, if it is final.
+local function enter_in_sheet(class, student, found, entries)
+    local person = found.is_final and sheet_person(class, student)
+    if person and not entries[person] then
+        entries[person], entries[#entries + 1] = true,
+            { person = person, points = found.points, comment = feedback.headline(found, class.scheme.max_points) }
+    elseif found.is_final and student.person then
+        table.insert(found.notes, { problem = "not in the sheet", detail = "no row of it is surely this student's" })
+    end
+end
+
+---@param class grading.Class
+---@param student grading.Student
+---@param found grading.Verdict
+---@param wanted table[] Gains a row for each mark that waits for the instructor and has none yet.
+local function ask_instructor(class, student, found, wanted)
+    local has_row = {}
+    for _, adjustment in ipairs(student.adjustments) do
+        has_row[adjustment.key] = true
+    end
+    for _, line in ipairs(found.is_final and {} or class.scheme.lines) do
+        local result = found.results[line.key]
+        wanted[#wanted + 1] = result and result.status == "pending" and not line.gpu and not has_row[line.key]
+            and { student = student.id, criterion = line.key, max_points = line.max_points, answer = result.value }
+            or nil
+    end
+end
+
+---@param class grading.Class
+---@return table report As grading/class/report.h describes it, still with no students.
+local function empty_report(class)
+    local report = { title = class.lab.title, version = tostring(class.lab.version), seed = class.choices.seed,
+        from_csv = class.choices.from_csv, max_points = class.scheme.max_points, students = #class.students,
+        marked = 0, mean = 0, criteria = {}, bands = {}, gpu = {}, problems = runner.merge({}, class.problems) }
+    for i, line in ipairs(class.scheme.lines) do
+        report.criteria[i] = { criterion = line.key, title = line.title, pass = 0, partial = 0, fail = 0, pending = 0,
+            flagged = 0, order = i }
+    end
+    for i = 1, BANDS do
+        report.bands[i] = { band = ("%d to %d%%"):format((i - 1) * 100 // BANDS, i * 100 // BANDS), students = 0 }
+    end
+    return report
+end
+
+---@param report table
+---@param class grading.Class
+---@param student grading.Student
+---@param found grading.Verdict
+local function add_to_report(report, class, student, found)
+    for _, note in ipairs(found.notes) do
+        table.insert(report.problems, { student = student.id, name = student.name, problem = note.problem,
+            detail = note.detail:sub(1, 1000), needs_you = not note.is_settled })
+    end
+    for i, line in ipairs(class.scheme.lines) do
+        local result, tally = found.results[line.key], report.criteria[i]
+        if result then
+            tally[result.status] = tally[result.status] + 1
+            tally.example = tally.example or result.status == "fail" and result.reason or nil
+            report.gpu[#report.gpu + 1] = line.gpu and type(result.value) == "number" and { criterion = line.key,
+                student = student.id, value = result.value, sign = line.criterion.at_least and -1 or 1 } or nil
+        end
+    end
+    if found.points then
+        local band = report.bands[math.min(math.floor(BANDS * found.points / math.max(report.max_points, 1e-9)) + 1,
+            BANDS)]
+        band.students, report.marked = band.students + 1, report.marked + 1
+        report.mean = report.mean + (found.points - report.mean) / report.marked
+    end
+end
+
+---@param report table
+local function sort_report(report)
+    table.sort(report.criteria, function(a, b)
+        local more = a.fail + a.partial - b.fail - b.partial
+        return more > 0 or more == 0 and a.order < b.order
+    end)
+    table.sort(report.gpu, function(a, b)
+        return a.criterion < b.criterion or a.criterion == b.criterion and a.sign * a.value < b.sign * b.value
+    end)
+end
+
+---@param class grading.Class
+---@param student grading.Student
+---@param found grading.Verdict
+---@return table
+local function gradebook_row(class, student, found)
+    local kinds = {}
+    for _, note in ipairs(found.notes) do
+        kinds[#kinds + 1] = kinds[#kinds] ~= note.problem and note.problem or nil
+    end
+    local row = { student = student.id, name = student.name, points = found.points, status = found.status,
+        max_points = class.scheme.max_points, pending_points = found.pending_points,
+        problems = table.concat(kinds, "; "), adjustments = table.concat(found.remarks, "; ") }
+    for key, result in pairs(found.results) do
+        row[key] = result.points
+    end
+    return row
+end
+
+---@param class grading.Class
+---@return table report
+function publish.all(class)
+    local columns, report, changes = runner.merge({}, GRADEBOOK), empty_report(class), Changes.new()
+    for _, line in ipairs(class.scheme.lines) do
+        columns[#columns + 1] = line.max_points > 0 and line.key or nil
+    end
+    local gradebook, entries, wanted, keys = { csv.line(columns) }, {}, {}, {}
+
+    for i, student in ipairs(class.students) do
+        local found = publish.verdict(class, student)
+        if class.sheet then
+            enter_in_sheet(class, student, found, entries)
+        end
+        gradebook[i + 1] = csv.line(columns, gradebook_row(class, student, found))
+        if student.sender or found.points then
+            keys[student.key] = true
+            store.write(("feedback/%s.txt"):format(student.key), feedback.text(class.lab, class.scheme, student, found))
+            store.write(("results/%s.csv"):format(student.key),
+                csv.text(office.result_columns, marking.rows(class.lab, found.marks, student.id)))
+        end
+        ask_instructor(class, student, found, wanted)
+        add_to_report(report, class, student, found)
+        changes:add(student, found, class.scheme)
+    end
+    changes:add_departed()
+    sort_report(report)
+
+    store.keep_only(keys)
+    store.write("gradebook.csv", table.concat(gradebook))
+    store.write("problems.csv", csv.text(PROBLEMS, report.problems))
+    store.write("changes.csv", csv.text(Changes.COLUMNS, changes.list))
+    adjustments.ask_for(wanted)
+    if class.sheet then
+        local text, remark = sheet.fill(class.sheet, entries, class.scheme.max_points)
+        report.sheet = { file = class.sheet.roster.platform .. "-upload.csv", filled = #entries, remark = remark,
+            rows = #class.sheet.roster.people, column = class.sheet.roster.table.header[class.sheet.column] }
+        store.write(report.sheet.file, text)
+    end
+    changes:remember()
+    report.changed, report.changes = changes.before and changes.students, {}
+    for _, change in ipairs(changes.list) do
+        report.changes[#report.changes + 1] = change.criterion == "total" and change or nil
+    end
+    return report
+end
+
+return publish

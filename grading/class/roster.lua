@@ -1,0 +1,127 @@
+-- The people of a class, and which of them a submission is from.
+local csv = require("grading.csv")
+local mistakes = require("scripts.api.mistakes")
+
+---@class grading.Person
+---@field id string
+---@field name? string
+---@field aliases string[] What else stands for them, such as a login or an address.
+---@field row grading.Cells
+
+---@class grading.Roster
+---@field people grading.Person[]
+---@field platform? "canvas"|"moodle" Whose numbers the ids are.
+---@field table grading.Table
+---@field by_id table<string, grading.Person>
+---@field by_alias table<string, grading.Person|false> False where two people share one.
+local Roster = {}
+Roster.__index = Roster
+
+Roster.IDS = {
+    "student id", "student_id", "studentid", "student number", "id", "sid", "id number", "student", "sis user id",
+    "username", "login", "sis login id", "netid", "email", "email address", "e-mail",
+}
+
+---"Lovelace, Ada", "Ada Lovelace" and Canvas's "lovelaceada" all have a form in common.
+---@param name string
+---@return string[]
+local function name_forms(name)
+    local words, forms = {}, {}
+    for word in name:lower():gsub("['.-]", ""):gmatch("[^%s,_]+") do
+        words[#words + 1] = word
+    end
+    for i = 1, #words do
+        forms[i] = "name:" .. table.concat(words, "", i) .. table.concat(words, "", 1, i - 1)
+    end
+    return forms
+end
+
+---@param sheet grading.Table
+---@param platform? "canvas"|"moodle"
+---@return grading.Roster
+function Roster.new(sheet, platform)
+    return setmetatable({ people = {}, by_id = {}, by_alias = {}, table = sheet, platform = platform }, Roster)
+end
+
+---@param row grading.Cells
+---@param id string
+---@param name string
+---@param alias_columns (string|integer)[]
+function Roster:add(row, id, name, alias_columns)
+    local person = { id = id, name = name ~= "" and name or nil, aliases = {}, row = row }
+    local earlier = self.by_id[id:lower()]
+    if earlier then
+        csv.refuse(self.table, row, "the id %s repeats line %d; remove one", id, earlier.row.line)
+    end
+    for _, column in ipairs(alias_columns) do
+        local alias = csv.cell(self.table, row, column):lower()
+        person.aliases[#person.aliases + 1] = alias ~= "" and alias or nil
+        person.aliases[#person.aliases + 1] = alias:match("^(.+)@")
+    end
+    for _, list in ipairs({ person.aliases, name_forms(name) }) do
+        for _, alias in ipairs(list) do
+            self.by_alias[alias] = (self.by_alias[alias] == nil or self.by_alias[alias] == person) and person
+        end
+    end
+    self.by_id[id:lower()], self.people[#self.people + 1] = person, person
+end
+
+---@param word string An id, an alias or a name.
+---@return grading.Person?
+function Roster:find(word)
+    return self.by_id[word:lower()] or self.by_alias[word:lower()] or self.by_alias[name_forms(word)[1]] or nil
+end
+
+---A platform's number is trusted only beside that platform's sheet, or where no name speaks against it:
+---Moodle's participant 17 is seldom the roster's student 17.
+---@param sender grading.Sender|grading.Person
+---@return grading.Person?
+function Roster:identify(sender)
+    if not sender.platform then
+        return self:find(sender.id)
+    elseif sender.platform == self.platform then
+        return self.by_id[sender.id]
+    end
+    local numbered, form = not self.platform and self.by_id[sender.id] or nil, name_forms(sender.name)[1]
+    local fits = numbered and (not numbered.name or sender.platform == "canvas" and self.by_alias[form] == nil)
+    for _, own in ipairs(numbered and name_forms(numbered.name or "") or {}) do
+        fits = fits or own == form
+    end
+    return fits and numbered or self.by_alias[form] or nil
+end
+
+---A list of the instructor's own making.
+---@param path string
+---@return grading.Roster
+function Roster.read(path)
+    local sheet, reason
+    for _, name in ipairs(Roster.IDS) do
+        local found, complaint = csv.read(path, name)
+        -- A title may be a single word such as "Student", but it is never the widest row.
+        sheet, reason = found and (not sheet or #found.header > #sheet.header) and found or sheet, complaint or reason
+    end
+    if not sheet then
+        return mistakes.raise("%s", reason:find("has no column") and
+            path .. ':1: a roster needs a header with a column such as "id", "student", "login" or "email"' or reason)
+            or Roster
+    end
+    local roster, id_column = Roster.new(sheet), csv.column(sheet, Roster.IDS)
+    local name_column = csv.column(sheet, { "name", "full name", "student name", "student" })
+    name_column = name_column ~= id_column and name_column or nil
+    local given = csv.column(sheet, { "first name", "firstname", "given name" })
+    local family = csv.column(sheet, { "last name", "lastname", "surname", "family name" })
+
+    for _, row in ipairs(sheet.rows) do
+        local id, name = csv.cell(sheet, row, id_column), csv.cell(sheet, row, name_column)
+        csv.check_width(sheet, row)
+        if id == "" then
+            csv.refuse(sheet, row, 'this student has nothing under "%s"', sheet.header[id_column])
+        elseif name == "" and given and family then
+            name = csv.cell(sheet, row, given) .. " " .. csv.cell(sheet, row, family)
+        end
+        roster:add(row, id, name, Roster.IDS)
+    end
+    return roster
+end
+
+return Roster

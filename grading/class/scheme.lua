@@ -1,0 +1,56 @@
+-- A lab's marking scheme as one flat list, which is how gradebooks and adjustments see it.
+local questions = require("grading.questions")
+
+local scheme = {}
+
+---@class grading.Line
+---@field key string "STEP.CRITERION", or "STEP.gpu:CRITERION" for one that counts apart.
+---@field step warplab.Step
+---@field name string
+---@field title string
+---@field max_points number
+---@field gpu? boolean
+---@field criterion? warplab.Criterion
+---@field question? warplab.Question
+
+---@class grading.Scheme
+---@field lines grading.Line[]
+---@field by_key table<string, grading.Line>
+---@field max_points number
+
+---@param step string
+---@param result {name: string, gpu: any}
+---@return string
+function scheme.key(step, result)
+    return ("%s.%s%s"):format(step, result.gpu and "gpu:" or "", result.name)
+end
+
+---@param line grading.Line
+---@return boolean
+function scheme.is_free_text(line)
+    return line.question ~= nil and not line.question.prediction and questions.kind(line.question) == "text"
+end
+
+---@param lab warplab.Lab
+---@return grading.Scheme
+function scheme.of(lab)
+    local whole = { lines = {}, by_key = {}, max_points = 0 }
+    local function add(line)
+        line.key = scheme.key(line.step.name, line)
+        whole.lines[#whole.lines + 1], whole.by_key[line.key] = line, line
+        whole.max_points = whole.max_points + (line.gpu and 0 or line.max_points)
+    end
+    for _, step in ipairs(lab.steps) do
+        for _, criterion in ipairs(step.criteria) do
+            add({ step = step, name = criterion.name, title = criterion.title, max_points = criterion.points,
+                gpu = criterion.gpu and true, criterion = criterion })
+        end
+        for _, question in ipairs(step.questions) do
+            add({ step = step, name = question.name, title = questions.title(question),
+                max_points = question.points or 1, question = question })
+        end
+    end
+    return whole
+end
+
+return scheme

@@ -1,0 +1,149 @@
+-- Whose file is which, in a download from Canvas or Moodle or in a folder with an entry for each student.
+local files = require("grading.files")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+local office = require("grading.office")
+local submit = require("grading.submit")
+
+local senders = {}
+
+---@class grading.Sender
+---@field id string
+---@field name? string
+---@field platform? "canvas"|"moodle"
+---@field is_late? boolean
+---@field is_nameless? boolean Its file's name says nothing, so only what is inside can.
+---@field origin string Its first file or folder, for messages.
+---@field files grading.File[] With the platform's additions taken off their paths.
+
+---@param path string
+---@return table? sender
+---@return string rest
+local function from_platform(path)
+    local name, id, rest = path:match("^([^/]*)_(%d+)_assignsubmission_%l+_?/?(.*)$")
+    if name then
+        return { id = id, name = name, platform = "moodle" }, rest
+    end
+    local plain, late = path:gsub("^([^/_]+)_LATE_", "%1_")
+    name, id, rest = plain:match("^([^/_]+)_(%d+)_%d+_(.+)$")
+    if not name then
+        name, id, rest = plain:match("^([^/_]+)_(%d+)_(%l+%.html)$") -- Text or a link, in place of a file.
+    end
+    return name and { id = id, name = name, platform = "canvas", is_late = late > 0 }, rest
+end
+
+---"coalescing-ann (1).zip" is ann's.
+---@param name string
+---@param lab warplab.Lab
+---@return table sender
+local function from_file_name(name, lab)
+    local stem = name:gsub("%.%w+$", ""):gsub(" ?%(%d+%)$", "")
+    local id = stem:gsub("^" .. lab.name:gsub("%p", "%%%0") .. "[-_]", "")
+    local is_nameless = name:lower():find("%.csv$") or id == lab.name or id:lower() == "submission"
+    return { id = is_nameless and name:gsub("%.%w+$", "") or id, is_nameless = is_nameless and true }
+end
+
+---@param lab warplab.Lab
+---@return table<string, boolean>
+local function work_names(lab)
+    local names = { [submit.NOTE] = true }
+    for _, name in ipairs(submit.names(lab)) do
+        names[name] = true
+    end
+    return names
+end
+
+---Whether this is one student's work, rather than a class's.
+---@param list grading.File[]
+---@param lab warplab.Lab
+---@return boolean
+local function is_one_submission(list, lab)
+    local names, has_work = work_names(lab), false
+    for _, file in ipairs(list) do
+        if file.path:find("/") or file.path:lower():find("%.zip$") or from_platform(file.path) then
+            return false
+        end
+        has_work = has_work or names[file.path]
+    end
+    return has_work and true or false
+end
+
+---Zipping or unzipping often puts the whole class in one more folder. A lone student's folder is no such thing.
+---@param list grading.File[]
+---@param lab warplab.Lab
+---@return string prefix
+local function wrapper_of(list, lab)
+    local prefix, names, children, count = list[1].path:match("^[^/]*/"), work_names(lab), {}, 0
+    if not prefix or from_platform(prefix) then
+        return ""
+    end
+    for _, file in ipairs(list) do
+        local child = file.path:sub(#prefix + 1):match("^[^/]*/?")
+        if file.path:sub(1, #prefix) ~= prefix or names[child] or child == lab.name .. "/" then
+            return ""
+        elseif not children[child] and (child:find("/$") or child:find("%.zip$") or child:find("%.csv$")) then
+            children[child], count = true, count + 1
+        end
+        count = from_platform(child) and math.huge or count
+    end
+    return count > 1 and prefix or ""
+end
+
+---@param path string
+---@return grading.File[]
+local function list_of(path)
+    local location = native.real_path(path) or mistakes.raise("there is no folder or zip %s", path) or ""
+    if office.kind(location) == "folder" then
+        return files.in_folder(location, native.work_folder)
+    end
+    local list, reason = files.in_zip({ path = location })
+    return list or mistakes.raise("cannot read %s: %s", path, reason) or {}
+end
+
+---All that is at `path`, as one student's.
+---@param path string
+---@return grading.Sender
+function senders.single(path)
+    return { id = files.name(path), origin = path, files = list_of(path) }
+end
+
+---@param path string A folder or a zip.
+---@param lab warplab.Lab
+---@return grading.Sender[] senders In the order of their first files.
+---@return string[] strays Files that belong to nobody.
+function senders.read(path, lab)
+    local list, found, by_id, strays = list_of(path), {}, {}, {}
+    if #list == 0 then
+        mistakes.raise("%s holds no submissions", path)
+    elseif is_one_submission(list, lab) then
+        local sender = from_file_name(files.name(native.real_path(path) or path), lab)
+        sender.origin, sender.files = path, list
+        return { sender }, {}
+    end
+    local prefix = wrapper_of(list, lab)
+    for _, file in ipairs(list) do
+        local whole = file.path:sub(#prefix + 1)
+        local sender, rest = from_platform(whole)
+        local folder, inside = whole:match("^([^/]+)/(.*)$")
+        if not sender and folder and folder ~= ".." then
+            sender, rest = { id = folder }, inside
+        elseif not sender and not folder and (whole:lower():find("%.zip$") or whole:lower():find("%.csv$")) then
+            sender, rest = from_file_name(whole, lab), whole
+        end
+        if sender then
+            local key = table.concat({ sender.platform or "", sender.id, sender.name or "" }, "\0")
+            if not by_id[key] then
+                sender.origin, sender.files = whole:match("^[^/]*"), {}
+                by_id[key], found[#found + 1] = sender, sender
+            end
+            by_id[key].is_late = by_id[key].is_late or sender.is_late
+            file.path = rest
+            table.insert(by_id[key].files, file)
+        elseif whole ~= "" then
+            strays[#strays + 1] = whole
+        end
+    end
+    return found, strays
+end
+
+return senders

@@ -1,0 +1,95 @@
+/* The tasks share the output folder with `grade`, so merging their work is only reading the marks there. */
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/kit.h"
+#include "base/memory.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "grading/class/pool.h"
+
+enum { FRUITLESS_ARRAYS = 3, LOOK_EVERY_MS = 1000 };
+
+static json_t *ask_queue(const struct pool *pool, const char *function, struct error *err)
+{
+    return session_call(pool->session, "grading.class.marker", function, NULL, NULL, err);
+}
+
+static bool submit_array(const struct pool *pool, int tasks, const json_t *options, struct process *sbatch,
+                         struct error *err)
+{
+    struct arena arena = { 0 };
+    const char **words = NULL;
+    size_t count = 0;
+
+#define ADD(...) *APPEND(words, count) = arena_adopt(&arena, text_format(__VA_ARGS__))
+    ADD("sbatch");
+    ADD("--job-name=warplab-grade");
+    for (size_t i = 0; i < json_array_size(options); i++)
+        ADD("%s", json_string_value(json_array_get(options, i)));
+    ADD("--wait");
+    ADD("--parsable");
+    ADD("--array=0-%d", tasks - 1);
+    ADD("--chdir=%s", pool->folder);
+    ADD("--output=.class/slurm-%%A_%%a.log");
+    ADD("%s/grading/class/task.sh", kit_folder());
+    ADD("%s", kit_program());
+    ADD("%s", pool->folder);
+    ADD("%d", tasks);
+#undef ADD
+    *APPEND(words, count) = NULL;
+    const bool started = process_start(sbatch, words, err);
+    free(words);
+    arena_free(&arena);
+    return started;
+}
+
+/* sbatch prints the job's number, and ends when the job has. Watching the folder spares Slurm any polling.
+ * Returns whether Slurm took the job. */
+static bool watch(const struct pool *pool, struct process *sbatch, size_t total, struct error *err)
+{
+    bool is_submitted = false;
+    size_t left = total;
+
+    while (left > 0) {
+        char said[64] = "";
+        if (poll(&(struct pollfd){ .fd = sbatch->wire.in, .events = POLLIN }, 1, LOOK_EVERY_MS) > 0 &&
+            read(sbatch->wire.in, said, sizeof said - 1) <= 0)
+            break;
+        json_t *waiting = ask_queue(pool, "waiting", err);
+        char *news = text_format("Slurm has it as job %.*s", (int)strcspn(said, ";\n"), said);
+        left = waiting ? json_array_size(waiting) : left;
+        pool->listener(total - left, total, said[0] && !is_submitted ? news : NULL);
+        is_submitted |= said[0] != '\0';
+        json_decref(waiting);
+        free(news);
+    }
+    process_stop(sbatch, err);
+    return is_submitted || left < total || fail(err, "Slurm did not take the job: %s", err->message);
+}
+
+bool pool_mark_on_slurm(const struct pool *pool, int tasks, const json_t *options, struct error *err)
+{
+    json_t *tickets = ask_queue(pool, "requeue", err);
+    const size_t total = json_array_size(tickets);
+    struct process sbatch;
+
+    for (int fruitless = 0; json_array_size(tickets) > 0 && fruitless < FRUITLESS_ARRAYS;) {
+        const size_t before = json_array_size(tickets);
+        json_decref(tickets);
+        if (!submit_array(pool, (int)MIN((size_t)tasks, before), options, &sbatch, err) ||
+            !watch(pool, &sbatch, before, err))
+            return false;
+        tickets = ask_queue(pool, "requeue", err);
+        fruitless += json_array_size(tickets) == before;
+        if (json_array_size(tickets) > 0)
+            pool->listener(total - json_array_size(tickets), total, "Some tasks ended before their work did");
+    }
+    bool went_well = tickets != NULL;
+    for (size_t i = 0; went_well && i < json_array_size(tickets); i++)
+        went_well = pool_flag(pool, json_array_get(tickets, i),
+                              "its Slurm task died each time; the logs are .class/slurm-*.log", err);
+    json_decref(tickets);
+    return went_well;
+}

@@ -1,0 +1,112 @@
+-- What `grade` keeps in its output folder, which is the session's work folder. Every file is written whole, and a
+-- mark names all that it rests on, so a run that was killed leaves nothing that the next one could misread.
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+local office = require("grading.office")
+
+local store = {}
+
+local FORMAT = 1
+local OUTPUTS = { "gradebook.csv", "problems.csv", "changes.csv", "report.html", "feedback", "results", "work" }
+
+---What marking one student gave.
+---@class grading.Record
+---@field basis string A hash of the files, the lab, the seed, the kit and the compiler.
+---@field marks? grading.Mark[]
+---@field notes? grading.Note[]
+---@field failure? string Why there are no marks.
+
+---@param name string
+---@return string
+function store.path(name)
+    return native.work_folder .. "/" .. name
+end
+
+---@param name string
+---@return table? record
+function store.load(name)
+    local path = store.path(".class/" .. name .. ".json")
+    local record = native.decode(office.read_bytes(path) or "")
+    if record and (tonumber(record.format) or FORMAT) > FORMAT then
+        mistakes.raise("%s comes from a newer warplab, so use that one", path)
+    end
+    return record
+end
+
+---@param name string
+---@param text string
+function store.write(name, text)
+    if office.read_bytes(store.path(name)) ~= text then
+        native.write_text(store.path(name), text)
+    end
+end
+
+---@param name string
+---@param record table
+function store.save(name, record)
+    record.format = FORMAT
+    store.write(".class/" .. name .. ".json", native.encode(record))
+end
+
+---@param name string
+function store.forget(name)
+    office.remove(store.path(".class/" .. name .. ".json"))
+end
+
+---A student's id as a file's name: harmless, and the same only for the same id.
+---@param id string
+---@return string
+function store.key(id)
+    local plain = id:gsub(utf8.len(id) and "[^%w@._\128-\255-]" or "[^%w@._-]", "_"):gsub("^[.-]", "_"):gsub("%.%.", "_")
+    plain = #plain > 100 and "student" or plain
+    return plain == id and id or plain .. "-" .. native.sha256(id):sub(1, 6)
+end
+
+---Makes work/KEY hold these files and no others.
+---@param key string
+---@param texts table<string, string>
+---@return string hash
+function store.keep_work(key, texts)
+    local parts = {}
+    for _, name in ipairs(host.list_folder(store.path("work/" .. key))) do
+        if not texts[name] then
+            office.remove(store.path(("work/%s/%s"):format(key, name)))
+        end
+    end
+    for i, name in ipairs(mistakes.keys(texts)) do
+        store.write(("work/%s/%s"):format(key, name), texts[name])
+        parts[i] = name .. native.sha256(texts[name])
+    end
+    return native.sha256(table.concat(parts))
+end
+
+---Feedback on a submission that has been taken away must not be handed out with the rest.
+---@param keys table<string, any> Of the students who remain.
+function store.keep_only(keys)
+    for folder, ending in pairs({ feedback = ".txt", results = ".csv" }) do
+        for _, name in ipairs(host.list_folder(store.path(folder))) do
+            if name:sub(-#ending) == ending and not keys[name:sub(1, -#ending - 1)] then
+                office.remove(store.path(folder .. "/" .. name))
+            end
+        end
+    end
+end
+
+---@param lab warplab.Lab
+---@return table choices What earlier runs were told, and the seed.
+function store.open(lab)
+    local choices = store.load("class")
+    for _, name in ipairs(choices and {} or OUTPUTS) do
+        if host.exists(store.path(name)) then
+            mistakes.raise("%s is not from `warplab grade` and would be overwritten; give --out a new folder",
+                store.path(name))
+        end
+    end
+    if choices and choices.lab ~= lab.name then
+        mistakes.raise("%s holds the marks of the lab %s; give --out a new folder", native.work_folder, choices.lab)
+    end
+    return choices or { lab = lab.name }
+end
+
+return store

@@ -1,0 +1,130 @@
+-- The class: everyone who sent something or is on the roster, each once, with their files put ready for marking.
+local claims = require("grading.class.claims")
+local intake = require("grading.class.intake")
+local native = require("grading.native")
+local office = require("grading.office")
+local senders = require("grading.class.senders")
+local store = require("grading.class.store")
+local submit = require("grading.submit")
+
+local students = {}
+
+---The name that a submission gives itself, which is the last resort since anyone can write any name there.
+---@param sender grading.Sender
+---@param lab warplab.Lab
+---@return string?
+local function claimed_name(sender, lab)
+    local taken, path = intake.take(sender.files, lab), store.path(".class/claim.csv")
+    if taken.student or not taken.texts[submit.RESULTS] then
+        return taken.student
+    end
+    native.write_text(path, taken.texts[submit.RESULTS])
+    local rows, student = claims.read(path, lab)
+    office.remove(path)
+    return rows and student ~= "" and student or nil
+end
+
+---@param sender grading.Sender
+---@param lab warplab.Lab
+---@param roster? grading.Roster
+---@return string id
+---@return grading.Person? person
+local function identify(sender, lab, roster)
+    local person = roster and roster:identify(sender)
+    local claimed = not person and sender.is_nameless and claimed_name(sender, lab)
+    person = person or claimed and roster and roster:find(claimed) or nil
+    return person and person.id or claimed or sender.id, person
+end
+
+---Two numbers from one platform are two people, however alike their names.
+---@param student grading.Student
+---@param sender grading.Sender
+---@return boolean
+local function is_someone_else(student, sender)
+    local first = student.sender
+    return first ~= nil and sender.platform ~= nil and first.platform == sender.platform
+        and (first.id ~= sender.id or first.name ~= sender.name)
+end
+
+---@param id string
+---@param name? string
+---@return grading.Student
+local function new_student(id, name)
+    return { id = id, key = store.key(id), name = name, notes = {}, adjustments = {} }
+end
+
+---@param student grading.Student
+---@param sender grading.Sender
+local function add_sender(student, sender)
+    local first = student.sender
+    for _, file in ipairs(first and sender.files or {}) do
+        file.path = sender.origin == file.path and file.path or sender.origin .. "/" .. file.path
+        table.insert(first.files, file)
+    end
+    student.sender, student.name = first or sender, student.name or sender.name
+end
+
+---@param path string
+---@param lab warplab.Lab
+---@param roster? grading.Roster
+---@return grading.Student[] students In the roster's order, and then in the submissions'.
+---@return string[] strays
+function students.gather(path, lab, roster)
+    local list, by_id = {}, {}
+    for i, person in ipairs(roster and roster.people or {}) do
+        list[i] = new_student(person.id, person.name)
+        list[i].person, by_id[person.id:lower()] = person, list[i]
+    end
+    local found, strays = senders.read(path, lab)
+    for _, sender in ipairs(found) do
+        local id, person = identify(sender, lab, roster)
+        local student = by_id[id:lower()]
+        if student and (student.person ~= person or is_someone_else(student, sender)) then
+            id = ("%s_%s"):format(sender.name, sender.id)
+            student = by_id[id:lower()]
+        end
+        if not student then
+            student = new_student(id)
+            list[#list + 1], by_id[id:lower()] = student, student
+            student.notes[1] = roster and { problem = "not on the roster",
+                detail = ("%s fits nobody, or more than one, in %s"):format(sender.origin,
+                    roster.table.path:match("[^/]*$")) }
+        end
+        add_sender(student, sender)
+    end
+    return list, strays
+end
+
+---Copies the student's files into the output folder.
+---@param student grading.Student
+---@param lab warplab.Lab
+---@param from_csv? boolean
+---@return string? hash Nil if nothing can be marked.
+function students.stage(student, lab, from_csv)
+    local sender = student.sender
+    if not sender then
+        table.insert(student.notes, { problem = "missing", detail = "nothing was handed in" })
+        return nil
+    end
+    local taken, has_work = intake.take(sender.files, lab), false
+    sender.files, student.names, student.doubt = {}, {}, not from_csv and taken.doubt or nil
+    for _, name in ipairs(from_csv and { submit.RESULTS } or submit.names(lab)) do
+        student.names[name] = taken.texts[name] ~= nil
+        has_work = has_work or student.names[name]
+    end
+    for _, note in ipairs(taken.notes) do
+        local is_beside_the_point = from_csv and has_work and note.problem == "misnamed"
+        student.notes[#student.notes + 1] = not is_beside_the_point and note or nil
+    end
+    if not has_work and #taken.notes == 0 then
+        table.insert(student.notes, { problem = "missing", detail = sender.origin .. " holds " .. (from_csv
+            and "no results CSV" or taken.texts[submit.RESULTS] and "only a CSV, which --from-csv can take"
+            or "none of the lab's files") })
+    end
+    student.notes[#student.notes + 1] = sender.is_late
+        and { problem = "late", detail = "Canvas marks it so; a penalty goes in adjustments.csv", is_settled = true }
+        or nil
+    return has_work and store.keep_work(student.key, taken.texts) or nil
+end
+
+return students

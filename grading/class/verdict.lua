@@ -1,0 +1,166 @@
+-- One student's final mark: what marking gave, less what is in doubt, with the instructor's adjustments.
+local runner = require("scripts.api.runner")
+local scheme = require("grading.class.scheme")
+local starters = require("grading.starters")
+
+local verdict = {}
+
+---@class grading.Student
+---@field id string
+---@field key string Names their files.
+---@field name? string
+---@field person? grading.Person On the roster.
+---@field sender? grading.Sender Nil if they sent nothing.
+---@field basis? string Nil if nothing that they sent can be marked.
+---@field names? table<string, boolean> The files found.
+---@field doubt? string
+---@field notes grading.Note[]
+---@field adjustments grading.Adjustment[]
+
+---@class grading.Verdict
+---@field status string
+---@field points? number None if there is nothing to go by.
+---@field pending_points number
+---@field is_final boolean Nothing about the points is left to decide.
+---@field results table<string, grading.Result> By the scheme's keys.
+---@field marks grading.Mark[]
+---@field notes grading.Note[]
+---@field remarks string[] The adjustments to the total, in words.
+
+---@param student grading.Student
+---@param line grading.Line
+---@return boolean
+local function lacks_file(student, line)
+    local kernel, settings = starters.names(line.step)
+    for _, name in pairs({ kernel, settings, line.question and starters.ANSWERS }) do
+        if not student.names[name] then
+            return true
+        end
+    end
+    return false
+end
+
+---@param found grading.Verdict
+---@param adjustment grading.Adjustment
+---@param line grading.Line
+local function replace_mark(found, adjustment, line)
+    local points = adjustment.points
+    local result = found.results[line.key] or { name = line.name, title = line.title, max_points = line.max_points }
+    result.points, result.command = points, nil
+    result.status = points >= line.max_points and "pass" or points > 0 and "partial" or "fail"
+    result.reason = "set by your instructor" .. (adjustment.reason ~= "" and ": " .. adjustment.reason or "")
+    found.results[line.key] = result
+end
+
+---@param found grading.Verdict
+---@param list grading.Adjustment[]
+---@return boolean is_set Whether the instructor has set the total.
+local function adjust_total(found, list)
+    local is_set = false
+    local function remark(text, adjustment)
+        table.insert(found.remarks, text .. (adjustment.reason ~= "" and " (" .. adjustment.reason .. ")" or ""))
+    end
+    for _, adjustment in ipairs(list) do
+        if adjustment.key == "total" and adjustment.points then
+            found.points, found.pending_points, is_set = adjustment.points, 0, true
+            remark(("total set to %g"):format(adjustment.points), adjustment)
+        end
+    end
+    local earned = found.points
+    for _, adjustment in ipairs(earned and list or {}) do
+        if adjustment.is_added and adjustment.points then
+            local change = adjustment.points * (adjustment.is_share and earned / 100 or 1)
+            found.points = found.points + change
+            remark(("%s %+g"):format(adjustment.key, change), adjustment)
+        end
+    end
+    found.points = earned and math.max(found.points, 0)
+    return is_set
+end
+
+---@param found grading.Verdict
+---@param whole grading.Scheme
+---@return grading.Line[] flagged
+---@return grading.Line[] pending
+local function add_up(found, whole)
+    local flagged, pending = {}, {}
+    for _, line in ipairs(whole.lines) do
+        local result = found.results[line.key]
+        if next(found.results) and not line.gpu then
+            found.points = (found.points or 0) + (result and result.points or 0)
+            if line.max_points > 0 and not (result and result.points) then
+                found.pending_points = found.pending_points + line.max_points
+                table.insert(result and result.status == "flagged" and flagged or pending, line)
+            end
+        end
+    end
+    return flagged, pending
+end
+
+---@param lines grading.Line[]
+---@return string
+local function keys_of(lines)
+    local keys = {}
+    for i, line in ipairs(lines) do
+        keys[i] = line.key
+    end
+    return table.concat(keys, ", ")
+end
+
+---@param student grading.Student
+---@param record? grading.Record
+---@param whole grading.Scheme
+---@return grading.Verdict
+function verdict.of(student, record, whole)
+    record = record or { basis = "", failure = student.basis and "its marking never finished" }
+    local found = { results = {}, marks = record.marks or {}, pending_points = 0, remarks = {}, notes = {} }
+    local function note(problem, detail)
+        table.insert(found.notes, { problem = problem, detail = detail })
+    end
+    for _, list in ipairs({ student.notes, record.notes or {} }) do
+        for _, earlier in ipairs(list) do
+            table.insert(found.notes, runner.merge({}, earlier))
+        end
+    end
+
+    local provisional
+    for _, mark in ipairs(found.marks) do
+        provisional = provisional or mark.provisional
+        for _, result in ipairs(mark.criteria) do
+            local key = scheme.key(mark.step, result)
+            if student.doubt and result.status == "fail" and lacks_file(student, whole.by_key[key]) then
+                result.status, result.points, result.reason = "flagged", nil, student.doubt
+            end
+            found.results[key] = result
+        end
+    end
+    for _, adjustment in ipairs(student.adjustments) do
+        if adjustment.points and whole.by_key[adjustment.key] then
+            replace_mark(found, adjustment, whole.by_key[adjustment.key])
+        end
+    end
+
+    local flagged, pending = add_up(found, whole)
+    if record.failure then
+        note("flagged", record.failure)
+    elseif #flagged > 0 then
+        note("flagged", ("%s: %s"):format(keys_of(flagged), found.results[flagged[1].key].reason))
+    end
+    if #pending > 0 then
+        note("pending", keys_of(pending) .. ": give the points in adjustments.csv")
+    end
+    if provisional then
+        note("provisional", provisional)
+    end
+
+    local is_set = adjust_total(found, student.adjustments)
+    for _, each in ipairs(found.notes) do
+        each.is_settled = each.is_settled or is_set
+    end
+    found.is_final = found.points ~= nil and found.pending_points == 0
+    found.status = found.is_final and (provisional and not is_set and "provisional" or "marked")
+        or (record.failure or #flagged > 0) and "flagged" or found.points and "pending" or found.notes[1].problem
+    return found
+end
+
+return verdict

@@ -1,0 +1,103 @@
+-- CSV files as lists of records. The reading itself is base/table.h's, and the quoting base/csv_writer.h's.
+local mistakes = require("scripts.api.mistakes")
+local office = require("grading.office")
+
+local csv = {}
+
+---@class grading.Table
+---@field path string
+---@field separator string
+---@field header grading.Cells
+---@field rows grading.Cells[]
+---@field columns table<string, integer> By name in small letters. Of two alike, the first.
+
+---@param path string
+---@param ... string The names that the header must hold.
+---@return grading.Table? table
+---@return string? reason
+function csv.read(path, ...)
+    local rows, separator = office.read_table(path, ...)
+    if not rows then
+        return nil, separator
+    end
+    local header, columns = table.remove(rows, 1), {}
+    for i = #header, 1, -1 do
+        columns[header[i]:lower()] = i
+    end
+    return { path = path, separator = separator, header = header, rows = rows, columns = columns }
+end
+
+---The first of these columns that the table has.
+---@param sheet grading.Table
+---@param names string[] In small letters.
+---@return integer?
+function csv.column(sheet, names)
+    for _, name in ipairs(names) do
+        if sheet.columns[name] then
+            return sheet.columns[name]
+        end
+    end
+end
+
+---A cell's text, without the apostrophe that kept it from being a formula.
+---@param sheet grading.Table
+---@param row grading.Cells
+---@param column? string|integer
+---@return string
+function csv.cell(sheet, row, column)
+    return ((row[sheet.columns[column] or column] or ""):gsub("^'([=+@-])", "%1"))
+end
+
+---Takes a decimal point or comma, and a typographer's minus.
+---@param text string
+---@return number?
+function csv.number(text)
+    local plain = text:gsub(",", "."):gsub("\u{2212}", "-")
+    local number = plain:find("^%s*[+-]?[%d.]+[eE]?[+-]?%d*%s*$") and tonumber(plain) or nil
+    return number and math.abs(number) < math.huge and number or nil
+end
+
+---Stops with a message that names the row's line.
+---@param sheet grading.Table
+---@param row grading.Cells
+---@param format string
+---@param ... any
+function csv.refuse(sheet, row, format, ...)
+    mistakes.raise("%s:%d: %s", sheet.path, row.line, format:format(...))
+end
+
+---A row with more cells than the header has had a comma split one, and all after it are in the wrong column.
+---@param sheet grading.Table
+---@param row grading.Cells
+function csv.check_width(sheet, row)
+    if table.concat(row, "", #sheet.header + 1) ~= "" then
+        csv.refuse(sheet, row, 'this row has more cells than the header; put a cell that holds "%s" in double quotes',
+            sheet.separator)
+    end
+end
+
+---@param columns string[]
+---@param record? table Without one, the header.
+---@param separator? string
+---@return string
+function csv.line(columns, record, separator)
+    local cells = {}
+    for i, column in ipairs(columns) do
+        local value = not record and column or record and record[column]
+        cells[i] = office.csv_cell(type(value) == "string" and office.printable(value) or value)
+    end
+    return table.concat(cells, separator or ",") .. "\n"
+end
+
+---@param columns string[]
+---@param records table[]
+---@return string
+function csv.text(columns, records)
+    local lines = { csv.line(columns) }
+    for i, record in ipairs(records) do
+        lines[i + 1] = csv.line(columns, record)
+    end
+    return table.concat(lines)
+end
+
+return csv

@@ -1,0 +1,106 @@
+-- `warplab lab pack`: a zip of labs for students. The work folder is scratch space.
+local catalog = require("grading.catalog")
+local contents = require("grading.pack.contents")
+local files = require("grading.files")
+local give_aways = require("grading.pack.give_aways")
+local marking = require("grading.marking")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+local office = require("grading.office")
+local public = require("grading.pack.public")
+local safety = require("grading.class.safety")
+local starters = require("grading.starters")
+
+local pack = {}
+
+pack.FORMAT, pack.NOTE = 1, "pack.json"
+
+---@param words string[]
+---@return warplab.Lab[] labs With no words, all the kit's.
+local function chosen_labs(words)
+    local labs, by_name = {}, {}
+    for i, word in ipairs(words) do
+        labs[i] = catalog.find(word)
+        if by_name[labs[i].name] then
+            mistakes.raise("%s and %s are both called %s", by_name[labs[i].name], word, labs[i].name)
+        end
+        by_name[labs[i].name] = word
+    end
+    return #labs > 0 and labs or catalog.all()
+end
+
+---Marks the starters from the packed files alone, so that a file left behind is found here and not by students.
+---@param folder string
+local function try_out(folder)
+    local lab, scratch = catalog.load(folder), native.work_folder .. "/trial"
+    for _, step in ipairs(lab.steps) do
+        for _, file in ipairs(starters.of(lab, step)) do
+            native.write_text(scratch .. "/" .. file.name, file.text)
+        end
+        local mark, sitting = marking.step(lab, step, scratch, { gpu = false })
+        for _, run in ipairs(sitting.runs) do
+            local row = run.row
+            if mark.flagged and row.message or row.status == "compile_error" or (row.message or ""):find("cannot read") then
+                error(("step %s: %s"):format(step.name, row.message), 0)
+            end
+        end
+    end
+end
+
+---@param lab warplab.Lab
+---@param texts table<string, string>
+---@return string[]
+local function describe(lab, texts)
+    local left = {}
+    for _, file in ipairs(files.in_folder(lab.folder)) do
+        left[#left + 1] = not texts[file.path] and file.path or nil
+    end
+    return { ("%s, version %s"):format(lab.name, lab.version),
+        " holds " .. table.concat(mistakes.keys(texts), ", "),
+        #left > 0 and " leaves out " .. table.concat(left, ", ") or nil }
+end
+
+---@param call {words: string[], solutions: string[]?}
+---@return table summary
+---@return string zip
+function pack.run(call)
+    local labs, kept_back = chosen_labs({ table.unpack(call.words, 2) }), {}
+    local note = { format = pack.FORMAT, made = native.now(), kit_version = native.kit_version, labs = {} }
+    local packed, lines, sources = {}, {}, {}
+    for _, lab in ipairs(labs) do
+        safety.check_not_packed(lab)
+        kept_back[lab] = true
+    end
+    for _, word in ipairs(call.solutions or {}) do
+        local lab = catalog.find(word)
+        kept_back[lab] = kept_back[lab] == nil and mistakes.raise("--solutions %s is not among the labs packed", word)
+            or false
+    end
+
+    for i, lab in ipairs(labs) do
+        local texts, name = contents.of(lab, not kept_back[lab]), files.name(lab.folder)
+        texts[public.EDITION] = native.encode({ made = note.made })
+        for _, path in ipairs(mistakes.keys(texts)) do
+            packed[#packed + 1] = { name = name .. "/" .. path, text = texts[path] }
+            native.write_text(("%s/.packed/%s/%s"):format(native.work_folder, name, path), texts[path])
+            sources[name .. "/" .. path] = path:find("%.cuh?$") and not path:find("^starters/") and texts[path] or nil
+        end
+        note.labs[i] = name
+        table.move(describe(lab, texts), 1, 3, #lines + 1, lines)
+    end
+    for _, name in ipairs(note.labs) do
+        local works, reason = pcall(try_out, native.work_folder .. "/.packed/" .. name)
+        if not works then
+            mistakes.raise("%s would not work from the pack: %s. A file travels if it is in the lab's folder and a file "
+                .. "that travels has its name in quotes", name, tostring(reason):gsub("%S*/%.packed/", ""))
+        end
+    end
+    for _, warning in ipairs(give_aways.find(labs, kept_back, sources)) do
+        lines[#lines + 1] = "Warning: " .. warning
+    end
+    lines[#lines + 1] = ("This is the pack of %s. Students take it with `warplab update`."):format(office.date(note.made))
+    table.insert(packed, { name = pack.NOTE, text = native.encode(note) })
+    return { lines = lines, file = (#labs == 1 and labs[1].name or "labs") .. "-pack.zip" }, office.make_zip(packed)
+end
+
+return pack

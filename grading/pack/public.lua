@@ -1,0 +1,92 @@
+-- Which of the files in a lab's folder the lab really uses. Only those travel, so notes and old solutions stay behind.
+local families = require("scripts.api.families")
+local host = require("scripts.api.host")
+local native = require("grading.native")
+
+local public = {}
+
+public.EDITION = "edition.json" -- Only a lab that came in a pack has one.
+
+---@param texts string[]
+---@param name string
+---@return boolean
+local function is_named(texts, name)
+    local pattern = "[\"'/<(`]" .. name:gsub("%p", "%%%0") .. "[\"'/>)`]"
+    for _, text in ipairs(texts) do
+        if text:find(pattern) then
+            return true
+        end
+    end
+    return false
+end
+
+---@param path string
+---@param text string
+---@return string
+local function without_comments(path, text)
+    return path:find("%.lua$") and ("\n" .. text):gsub("\n%s*%-%-[^\n]*", ""):gsub(" %-%- [^\n]*", "") or text
+end
+
+---The files that these texts name, those that they name in turn, and so on. Never a key.lua, or a kernel.
+---@param folder string
+---@param roots string[]
+---@return string[] paths Within the folder, sorted.
+function public.mentioned(folder, roots)
+    local texts, candidates, taken, found = { table.unpack(roots) }, host.list_folder(folder), {}, {}
+    repeat
+        local before = #texts
+        for _, path in ipairs(candidates) do
+            local name = path:match("[^/]*$")
+            if not taken[path] and name ~= "key.lua" and not name:find("%.cu$")
+                and (name == "family.lua" and path ~= name or is_named(texts, name)) then
+                local inside = host.list_folder(folder .. "/" .. path)
+                for _, child in ipairs(inside) do
+                    table.insert(candidates, path .. "/" .. child)
+                end
+                local is_code = name:find("%.lua$") or name:find("%.cuh$") or name:find("%.md$")
+                taken[path], found[#found + 1] = true, #inside == 0 and path or nil
+                texts[#texts + 1] = without_comments(path, is_code and native.read_text(folder .. "/" .. path) or "")
+            end
+        end
+    until #texts == before
+    table.sort(found)
+    return found
+end
+
+---@param lab warplab.Lab
+---@return warplab.Family[] families All that its steps and cases run.
+function public.families(lab)
+    local list, seen = {}, {}
+    for _, step in ipairs(lab.steps) do
+        for _, setup in ipairs({ step, table.unpack(step.cases) }) do
+            list[#list + 1] = setup.family and not seen[setup.family] and families.find(setup.family) or nil
+            seen[setup.family or step] = true
+        end
+    end
+    return list
+end
+
+---@param lab warplab.Lab
+---@return string[] paths Of every kernel that the lab can run, its solutions among them.
+function public.stage_files(lab)
+    local paths = {}
+    for _, family in ipairs(public.families(lab)) do
+        for _, stage in ipairs(family.stages) do
+            paths[#paths + 1] = stage.file and family.folder .. "/" .. stage.file
+        end
+    end
+    for _, step in ipairs(lab.steps) do
+        paths[#paths + 1] = step.solution
+    end
+    return paths
+end
+
+---@param folder string
+---@param path string
+---@return string? within The rest of the path, if it lies in the folder.
+function public.within(folder, path)
+    local real = native.real_path(path) or path
+    return real:sub(1, #folder + 1) == folder .. "/" and real:sub(#folder + 2) or real == folder and "" or nil
+end
+
+return public

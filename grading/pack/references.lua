@@ -1,0 +1,107 @@
+-- What a pack brings in place of the solutions: their figures, and their compiled code.
+local course = require("grading.course")
+local entry = require("grading.entry")
+local families = require("scripts.api.families")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+local office = require("grading.office")
+local public = require("grading.pack.public")
+local rubric = require("grading.rubric")
+local runner = require("scripts.api.runner")
+local trial = require("grading.trial")
+
+local references = {}
+
+local FORMAT = 1
+local USUAL_BLOCKS = { 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, "8x8", "16x16", "32x8", "32x32" }
+
+---Only the figures that criteria read. The rest of a row would tell the solution's block, or quote its lines.
+---@param lab warplab.Lab
+---@return table rows As trial.reference() reads them.
+function references.figures(lab)
+    local all = {}
+    for _, step in ipairs(lab.steps) do
+        local rows = {}
+        for _, criterion in ipairs(step.criteria) do
+            for _, case in ipairs(criterion.measure and not criterion.gpu and step.cases or {}) do
+                if case.name == rubric.measured_case(step, criterion) then
+                    local row, kept = trial.reference(lab, step, { case = case, row = { status = "" } }),
+                        rows[case.name] or { status = "ok" }
+                    if row.status ~= "ok" then
+                        mistakes.raise("the solution of %s fails on the case %s: %s", step.name, case.name, row.message)
+                    end
+                    rubric.measure(criterion, setmetatable({}, { __index = function(_, column)
+                        kept[column] = row[column]
+                        return row[column]
+                    end }))
+                    rows[case.name] = kept
+                end
+            end
+        end
+        all[step.name] = rows
+    end
+    return all
+end
+
+---All that a student's screens can ask of the lab's kernels: its plots, and each stage on each case and block.
+---The settings are the starters', since the solution's macros would be an answer.
+---@param lab warplab.Lab
+---@return warplab.Config[]
+local function configurations(lab)
+    runner.keep_history()
+    for _, step in ipairs(lab.steps) do
+        course.start({ lab = lab.folder, step = step.name })
+        local family = step.family and families.find(step.family)
+        if not family or public.within(lab.folder, family.folder) then
+            course.explore({ lab = lab.folder, step = step.name })
+        end
+    end
+    local list = runner.history
+    for _, step in ipairs(lab.steps) do
+        local start = entry.read(step, native.work_folder .. "/" .. lab.name)
+        for _, case in ipairs(step.cases) do
+            local config = runner.merge(entry.config(step, start, case), { family = case.family })
+            config.source = nil
+            list[#list + 1] = config
+            for _, stage in ipairs(families.find(case.family).stages) do
+                local blocks = { stage.block or 256, table.unpack(stage.blocks or {}) }
+                table.move(USUAL_BLOCKS, 1, start.settings.block and #USUAL_BLOCKS or 0, #blocks + 1, blocks)
+                for _, block in ipairs(blocks) do
+                    list[#list + 1] = runner.merge({}, config, { stage = stage.name, block = block })
+                end
+            end
+        end
+    end
+    runner.history = nil
+    return list
+end
+
+---@param lab warplab.Lab
+---@param wanted table<string, boolean> The kernels' real paths.
+---@return table<string, string> texts For each that the lab runs, its NAME.cu.compiled.
+function references.compiled(lab, wanted)
+    local editions, seen, texts = {}, {}, {}
+    for _, config in ipairs(next(wanted) and configurations(lab) or {}) do
+        local plan = runner.plan(runner.prepare(runner.merge({}, config, { backend = "sim" })))
+        local path = plan and plan.source and native.real_path(plan.source)
+        if plan and wanted[path] then
+            local request = { source = path, header_folder = plan.header_folder, defines = plan.defines, kernels = {} }
+            for _, step in ipairs(plan.steps) do
+                request.kernels[step.name or ""] = step.kind == "launch" or nil
+            end
+            local identity = native.encode(request)
+            local is_made, edition = false, nil
+            if not seen[identity] then
+                is_made, edition = pcall(office.precompile, request) -- Not every block suits every stage.
+            end
+            seen[identity], editions[path] = true, editions[path] or {}
+            editions[path][#editions[path] + 1] = is_made and edition or nil
+        end
+    end
+    for path, list in pairs(editions) do
+        texts[path] = native.encode({ format = FORMAT, editions = list })
+    end
+    return texts
+end
+
+return references

@@ -1,0 +1,67 @@
+-- The one zip that a student hands in.
+local catalog = require("grading.catalog")
+local course = require("grading.course")
+local csv = require("grading.csv")
+local files = require("grading.files")
+local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
+local native = require("grading.native")
+local office = require("grading.office")
+local starters = require("grading.starters")
+local work = require("grading.work")
+
+local submit = {}
+
+local FORMAT = 1
+submit.RESULTS, submit.NOTE = "results.csv", "submission.json"
+
+---The files that marking reads. Headers of the student's own may come beside them.
+---@param lab warplab.Lab
+---@return string[]
+function submit.names(lab)
+    local names, has_questions = {}, false
+    for _, step in ipairs(lab.steps) do
+        local kernel, settings = starters.names(step)
+        names[#names + 1] = kernel
+        names[#names + 1] = settings
+        has_questions = has_questions or #step.questions > 0
+    end
+    names[#names + 1] = has_questions and starters.ANSWERS or nil
+    return names
+end
+
+---@param request {lab: string}
+---@return table summary With `file`, a name for the zip.
+---@return string zip
+function submit.run(request)
+    local lab = catalog.find(request.lab)
+    local folder, names, packed, included, missing = work.folder(lab), submit.names(lab), {}, {}, {}
+    for _, name in ipairs(host.list_folder(folder)) do
+        names[#names + 1] = name:find("%.cuh$") and name or nil
+    end
+    for _, name in ipairs(names) do
+        local is_there = host.exists(folder .. "/" .. name)
+        table.insert(is_there and included or missing, name)
+        packed[#packed + 1] = is_there and { name = name, text = files.contents(folder .. "/" .. name) } or nil
+    end
+    if #packed == 0 then
+        mistakes.raise("%s holds no work to hand in; begin with `warplab check %s`", folder, request.lab)
+    end
+
+    local results = course.results(request)
+    local text = csv.text(office.result_columns, results.rows)
+    native.write_text(results.path, text)
+    table.insert(packed, { name = submit.RESULTS, text = text })
+    table.insert(packed, { name = submit.NOTE,
+        text = native.encode({ format = FORMAT, lab = lab.name, student = native.student, time = native.now() }) })
+
+    local lines = { "Holds: " .. table.concat(included, ", ") .. " and " .. submit.RESULTS }
+    lines[#lines + 1] = #missing > 0 and "Not begun, so it earns nothing: " .. table.concat(missing, ", ") or nil
+    lines[#lines + 1] = ("Mark so far for %s: %g of %g%s. Your instructor marks it again, on hidden cases too."):format(
+        native.student, results.points, results.max_points,
+        results.pending_points > 0 and (", with %g still to be marked"):format(results.pending_points) or "")
+    return { lines = lines, file = ("%s-%s.zip"):format(lab.name, (native.student:gsub("[%c/\\]", "_"))) },
+        office.make_zip(packed)
+end
+
+return submit

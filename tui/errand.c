@@ -1,0 +1,43 @@
+#include "tui/errand.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "grading/office.h"
+#include "tui/checklist.h"
+
+static bool run_in(const char *folder, const char *module, const json_t *call, struct error *err)
+{
+    struct session *session = office_open(folder, get_text(call, "student"), NULL, NULL, err);
+    struct array *bytes = NULL;
+    json_t *result = session ? session_call(session, module, "run", call, &bytes, err) : NULL, *line;
+    const char *path = get_text(call, "out")[0] ? get_text(call, "out") : get_text(result, "file");
+    const bool went_well = result && (!bytes || file_write(path, bytes->data, bytes->count, err));
+    size_t index;
+
+    json_array_foreach (went_well ? json_object_get(result, "lines") : NULL, index, line)
+        put_hanging(stdout, json_string_value(line)[0] == ' ' ? "  " : "",
+                    json_string_value(line) + (json_string_value(line)[0] == ' '));
+    if (went_well && bytes)
+        put_hanging(stdout, "Made ", path);
+    array_release(bytes);
+    json_decref(result);
+    session_close(session);
+    return went_well;
+}
+
+enum exit_status errand_run(const char *module, const json_t *call, const char *work_folder)
+{
+    struct error err;
+
+    if (get_text(call, "out")[0] && !file_can_write(get_text(call, "out"), &err))
+        return refuse(&err);
+    char *scratch = work_folder ? NULL : folder_create_temporary(&err);
+    const bool went_well =
+        (work_folder || scratch) && run_in(work_folder ? work_folder : scratch, module, call, &err);
+
+    if (scratch)
+        folder_remove(scratch);
+    free(scratch);
+    return went_well ? EXIT_WELL : refuse(&err);
+}
