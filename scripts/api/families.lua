@@ -72,15 +72,16 @@ end
 ---@param stage warplab.Stage
 ---@param problem warplab.Problem
 ---@param backend "gpu"|"sim"
+---@param may_sample? boolean
 ---@return string?
-function families.obstacle(stage, problem, backend)
+function families.obstacle(stage, problem, backend, may_sample)
     if backend == "sim" and (stage.peer or stage.compute) then
         return "this stage needs a real GPU"
     end
     if stage.compute and host.gpu().compute ~= stage.compute then
         return ("this stage needs a GPU of compute capability %.1f"):format(stage.compute / 10)
     end
-    return stage.unsuited and stage.unsuited(problem, backend)
+    return stage.unsuited and stage.unsuited(problem, backend, backend == "sim" and may_sample or false)
 end
 
 ---The fastest stage that can run here.
@@ -91,7 +92,7 @@ end
 function families.best(family, problem, backend)
     local runnable = {}
     for _, stage in ipairs(family.stages) do
-        if not stage.peer and not families.obstacle(stage, problem, backend) then
+        if not stage.peer and not families.obstacle(stage, problem, backend, true) then
             runnable[#runnable + 1] = stage
         end
     end

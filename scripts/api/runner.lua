@@ -94,7 +94,7 @@ end
 ---@return warplab.Row
 ---@return warplab.Outputs
 local function execute(job, may_give_up)
-    local obstacle = families.obstacle(job.stage, job.problem, job.backend)
+    local obstacle = families.obstacle(job.stage, job.problem, job.backend, runner.engine_options(job.config).sample)
     if obstacle then
         return { status = "unsupported", message = obstacle, obstacle = true }, {}
     end
@@ -120,7 +120,7 @@ end
 ---@return warplab.Row
 ---@return warplab.Outputs
 local function execute_or_extrapolate(job)
-    local row, outputs = execute(job, not job.config.input)
+    local row, outputs = execute(job, not (job.config.input or job.problem.is_fixed))
     local function run_at(size)
         return (execute(runner.prepare(runner.merge({}, job.config, { stage = job.stage.name, size = size })), true))
     end

@@ -65,6 +65,7 @@
 ---@class warplab.Problem
 ---@field size string What the row calls its size.
 ---@field flops? number The arithmetic that the job needs.
+---@field is_fixed? boolean A smaller size would be another kind of problem, so never extrapolate from one.
 ---@field cpu_seconds? number Roughly how long the serial CPU version takes.
 ---@field [string] any
 
@@ -91,7 +92,7 @@
 ---@field blocks? string[] The blocks that a sweep tries.
 ---@field peer? boolean A vendor's routine to compare with. It needs a GPU and runs only by name.
 ---@field compute? integer The GPU that it needs, such as 90 for Hopper. The simulator then skips it.
----@field unsuited? fun(problem: any, backend: "gpu"|"sim"): string? Why it cannot solve this problem there.
+---@field unsuited? fun(problem: any, backend: "gpu"|"sim", may_sample: boolean): string? Why it cannot run there.
 ---@field plan fun(plan: warplab.Plan, problem: any, block: warplab.Block)
 
 ---@alias warplab.Outputs table<string, warplab.Array> The downloaded buffers, by name.
