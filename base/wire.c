@@ -22,8 +22,13 @@ bool wire_send_bytes(struct wire *wire, const void *bytes, size_t size)
 {
     for (size_t sent = 0; sent < size;) {
         const ssize_t count = write(wire->out, (const char *)bytes + sent, size - sent);
-        if (count < 0 && errno != EINTR) {
+        if (count < 0 && errno != EINTR && errno != EAGAIN) {
             wire->state = WIRE_CLOSED;
+            return false;
+        }
+        if (count < 0 &&
+            poll(&(struct pollfd){ .fd = wire->out, .events = POLLOUT }, 1, wire->patience_ms) == 0) {
+            wire->state = WIRE_SILENT;
             return false;
         }
         sent += MAX(count, 0);

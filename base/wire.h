@@ -8,7 +8,7 @@ enum { WIRE_PATIENT = -1 };
 
 struct wire {
     int in, out;
-    int patience_ms; /* The longest silence that a receiver accepts, or WIRE_PATIENT. */
+    int patience_ms; /* The longest silence that it accepts, or WIRE_PATIENT. */
     enum { WIRE_OPEN, WIRE_CLOSED, WIRE_SILENT, WIRE_GARBLED } state; /* Why the last call failed. */
 };
 

@@ -3,13 +3,14 @@
 #include "base/text.h"
 #include "engine/compatibility.h"
 #include "engine/compile/compile.h"
+#include "engine/launcher.h"
 #include "engine/profile.h"
 #include "engine/remote.h"
 #include "engine/sim/counters.h"
 
 struct engine {
     /* Apart, so that the simulator never pays for starting CUDA. */
-    struct remote gpu_worker, sim_worker;
+    struct remote gpu_worker, sim_worker, remote_sim_worker;
     json_t *gpu_answer;
 };
 
@@ -18,6 +19,8 @@ struct engine *engine_open(engine_listener *listener, void *context)
     struct engine *engine = allocate(1, sizeof *engine);
 
     engine->gpu_worker = engine->sim_worker = (struct remote){ .listener = listener, .context = context };
+    engine->gpu_worker.is_elsewhere = launcher_command() != NULL;
+    engine->remote_sim_worker = engine->gpu_worker;
     return engine;
 }
 
@@ -27,6 +30,7 @@ void engine_close(struct engine *engine)
         return;
     remote_stop(&engine->gpu_worker);
     remote_stop(&engine->sim_worker);
+    remote_stop(&engine->remote_sim_worker);
     json_decref(engine->gpu_answer);
     free(engine);
 }
@@ -110,8 +114,10 @@ static json_t *run_on(struct engine *engine, const char *backend, json_t *device
     if (module && outcome_status(module) == STATUS_OK) {
         json_t *settled = json_is_object(options) ? json_deep_copy(options) : json_object();
         set_text(settled, "backend", backend);
-        outcome =
-            remote_run(on_gpu ? &engine->gpu_worker : &engine->sim_worker, plan, module, device, settled);
+        struct remote *worker = on_gpu                            ? &engine->gpu_worker
+                                : get_flag(options, "remote_sim") ? &engine->remote_sim_worker
+                                                                  : &engine->sim_worker;
+        outcome = remote_run(worker, plan, module, device, settled);
         json_object_set(outcome, "log", json_object_get(module, "log"));
         json_object_set(outcome, "compiler", json_object_get(module, "compiler"));
         json_decref(settled);

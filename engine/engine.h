@@ -7,8 +7,8 @@
 
 struct engine;
 
-/* Hears how far the present run has come, from 0 to 1. */
-typedef void engine_listener(void *context, double done);
+/* Hears the events `progress` and `launcher`, as scripts/session.h describes them. */
+typedef void engine_listener(void *context, const json_t *event);
 
 struct engine *engine_open(engine_listener *listener, void *context); /* `listener` may be NULL. */
 void engine_close(struct engine *engine);                             /* Accepts NULL. */
@@ -25,6 +25,7 @@ const json_t *engine_gpu(struct engine *engine, struct error *err);
  *   may_give_up true lets it also stop at a block that is too long, and set `too_long` in the outcome
  *   counters    true reads a GPU's hardware counters, or else takes the simulator's
  *   explain     true adds the simulator's analysis to a run on a GPU
+ *   remote_sim  true sends a run on the simulator through the launcher (launcher.h), as a GPU's always go
  *   timeout_s   how long a worker may stay silent
  * The caller owns the outcome. Returns NULL only where the call is wrong or a part of CUDA is missing. */
 json_t *engine_run(struct engine *engine, struct plan *plan, const json_t *options, struct error *err);

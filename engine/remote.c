@@ -2,6 +2,7 @@
 
 #include "base/kit.h"
 #include "base/text.h"
+#include "engine/launcher.h"
 #include "engine/worker.h"
 
 enum { DEFAULT_TIMEOUT_S = 20, LONGEST_TIMEOUT_S = 86400, START_CUDA_MS = 60000 };
@@ -16,8 +17,11 @@ void remote_stop(struct remote *remote) { stop(remote, NULL); }
 
 static bool start(struct remote *remote, struct error *err)
 {
-    return remote->process.pid ||
-           process_start(&remote->process, (const char *[]){ kit_program(), "worker", NULL }, err);
+    if (remote->process.pid)
+        return true;
+    return remote->is_elsewhere
+               ? launcher_start(remote, err)
+               : process_start(&remote->process, (const char *[]){ kit_program(), "worker", NULL }, err);
 }
 
 static bool send_request(struct remote *remote, json_t *request)
@@ -76,6 +80,15 @@ static bool send_run(struct remote *remote, const struct plan *plan, json_t *mod
     return sent;
 }
 
+static void report_progress(const struct remote *remote, double done)
+{
+    json_t *event = json_pack("{ss sf}", "kind", "progress", "done", done);
+
+    if (remote->listener)
+        remote->listener(remote->context, event);
+    json_decref(event);
+}
+
 static json_t *await_outcome(struct remote *remote)
 {
     json_t *message, *outcome = NULL;
@@ -83,8 +96,8 @@ static json_t *await_outcome(struct remote *remote)
     while (!outcome && (message = wire_receive(&remote->process.wire))) {
         if (json_is_object(json_object_get(message, "outcome")))
             outcome = json_incref(json_object_get(message, "outcome"));
-        else if (remote->listener)
-            remote->listener(remote->context, get_number(message, "progress"));
+        else
+            report_progress(remote, get_number(message, "progress"));
         json_decref(message);
     }
     return outcome;
@@ -110,9 +123,19 @@ static json_t *explain_loss(struct remote *remote, struct error *why, double tim
 {
     const bool hung = remote->process.pid && remote->process.wire.state == WIRE_SILENT;
     json_t *outcome = outcome_new();
+    const bool was_running = remote->process.pid;
 
     stop(remote, why);
-    if (hung)
+    if (!was_running)
+        outcome_fail(outcome, STATUS_UNSUPPORTED, "%s", why->message);
+    else if (remote->is_elsewhere && hung)
+        outcome_fail(outcome, STATUS_TIMEOUT,
+                     "nothing came through `%s` for %g s: the connection is lost, or the kernel never ends",
+                     launcher_command(), timeout_s);
+    else if (remote->is_elsewhere)
+        outcome_fail(outcome, STATUS_UNSUPPORTED, "the connection through `%s` was lost: %s",
+                     launcher_command(), why->message);
+    else if (hung)
         outcome_fail(
             outcome, STATUS_TIMEOUT,
             "the kernel was stopped after %g s; look for an endless loop, or allow more with --timeout",
@@ -120,6 +143,8 @@ static json_t *explain_loss(struct remote *remote, struct error *why, double tim
     else
         outcome_fail(outcome, STATUS_UNSUPPORTED, "the worker ended in the middle of the run: %s",
                      why->message);
+    if (was_running && remote->is_elsewhere)
+        launcher_announce(remote, "lost", get_text(outcome, "message"));
     outcome_flag(outcome, "kit_failure"); /* A limit on the clock is no ground for a mark. */
     return outcome;
 }

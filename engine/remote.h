@@ -8,6 +8,7 @@ struct remote {
     struct process process;
     int64_t held_versions[BUFFER_LIMIT]; /* The inputs that the worker still has. */
     size_t held_count;
+    bool is_elsewhere; /* The launcher starts it. */
     engine_listener *listener;
     void *context;
 };

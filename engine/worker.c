@@ -1,8 +1,12 @@
 #include "engine/worker.h"
 
+#include <poll.h>
+#include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
+#include "base/kit.h"
 #include "base/text.h"
 #include "engine/gpu/gpu.h"
 #include "engine/sim/sim.h"
@@ -136,6 +140,23 @@ static bool serve_gpu(struct wire *wire, struct error *err)
            fail(err, "nobody is listening");
 }
 
+static void *end_with_input(void *wire)
+{
+    while (poll(&(struct pollfd){ .fd = ((struct wire *)wire)->in, .events = POLLRDHUP }, 1, -1) < 0)
+        continue;
+    _exit(0);
+}
+
+/* On another machine nobody can kill a worker whose kernel hangs, and it would hold the GPU for ever. */
+static bool serve_hello(struct wire *wire, struct error *err)
+{
+    pthread_t watcher;
+
+    if (pthread_create(&watcher, NULL, end_with_input, wire) == 0)
+        pthread_detach(watcher);
+    return send_new(wire, json_pack("{ss}", "version", KIT_VERSION)) || fail(err, "nobody is listening");
+}
+
 bool worker_serve(struct wire *wire, struct error *err)
 {
     struct plan *kept = NULL;
@@ -146,6 +167,8 @@ bool worker_serve(struct wire *wire, struct error *err)
         if (get_integer(request, "protocol") != WORKER_PROTOCOL)
             served = fail(
                 err, "this worker belongs to another version of warplab; install the same on both sides");
+        else if (text_equal(get_text(request, "ask"), "hello"))
+            served = serve_hello(wire, err);
         else if (text_equal(get_text(request, "ask"), "gpu"))
             served = serve_gpu(wire, err);
         else

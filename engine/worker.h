@@ -1,5 +1,6 @@
 /* worker.h - the process that runs kernels. It answers one request at a time:
  *
+ *   {ask: "hello"}                       {version}; from then on it ends as soon as its input closes
  *   {ask: "gpu"}                         {device} or {reason}
  *   {ask: "run", plan, module, options,  any number of {progress}, then {outcome}; if its status is ok,
  *    device, inputs}, then input bytes   the bytes of each downloaded buffer follow, in order

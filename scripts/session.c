@@ -20,13 +20,7 @@ struct call {
     json_t *result;
 };
 
-static void on_progress(void *context, double done)
-{
-    json_t *event = json_pack("{ss sf}", "kind", "progress", "done", done);
-
-    host_emit(context, event);
-    json_decref(event);
-}
+static void on_engine_event(void *host, const json_t *event) { host_emit(host, event); }
 
 static void push_module(lua_State *lua, const char *module)
 {
@@ -51,7 +45,7 @@ struct session *session_open(const json_t *defaults, session_listener *listener,
 
     session->lua = sandbox_open();
     session->host = (struct host){
-        .engine = engine_open(on_progress, &session->host),
+        .engine = engine_open(on_engine_event, &session->host),
         .defaults = defaults ? json_deep_copy(defaults) : json_object(),
         .listener = listener,
         .context = context,

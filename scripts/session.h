@@ -11,9 +11,11 @@
  *   sweep      {total}                        this many rows are about to come
  *   start      {family, stage, size, block}   a configuration begins
  *   progress   {done}                         how far it has come, from 0 to 1
- *   row        {row}                          its result: an outcome (engine/outcome.h) with the CSV's
- * columns plot       {plot}                         how to draw the rows that follow text       {text} a line
- * that the script printed The event is borrowed for the call. */
+ *   launcher   {state, text}                  "waiting" each second for ssh or srun, "ready", or "lost"
+ *   row        {row}                          its outcome (engine/outcome.h), with the CSV's columns
+ *   plot       {plot}                         how to draw the rows that follow
+ *   text       {text}                         a line that the script printed
+ * The event is borrowed for the call. */
 typedef void session_listener(void *context, const json_t *event);
 
 struct session;

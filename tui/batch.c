@@ -45,6 +45,20 @@ static void on_plot(struct batch *batch, const json_t *event)
         print_plots(batch);
 }
 
+/* A wait is told after one second and after five, and then once a minute. */
+static void on_launcher(const json_t *event)
+{
+    static int seconds;
+    char *text = text_printable(get_text(event, "text"));
+    const bool is_waiting = text_equal(get_text(event, "state"), "waiting");
+
+    if (is_waiting ? seconds == 0 || seconds == 4 || seconds % 60 == 59
+                   : seconds > 0 || text_equal(get_text(event, "state"), "lost"))
+        fprintf(stderr, "warplab: %s\n", text);
+    seconds = is_waiting ? seconds + 1 : 0;
+    free(text);
+}
+
 static void on_event(void *context, const json_t *event)
 {
     struct batch *batch = context;
@@ -55,6 +69,8 @@ static void on_event(void *context, const json_t *event)
         board_hear(&batch->board, event);
     } else if (text_equal(kind, "plot")) {
         on_plot(batch, event);
+    } else if (text_equal(kind, "launcher")) {
+        on_launcher(event);
     } else if (text_equal(kind, "text")) {
         row_table_text(&batch->table, get_text(event, "text"));
         json_array_append_new(json_object_get(batch->report, "text"), json_text(get_text(event, "text")));
@@ -72,9 +88,9 @@ static json_t *engine_options(const json_t *call, struct error *err)
         fail(err, "--timeout takes a number of seconds, not \"%s\"", timeout);
         return NULL;
     }
-    return json_pack("{ss ss sf sb sb}", "backend", get_text(call, "backend"), "device",
+    return json_pack("{ss ss sf sb sb sb}", "backend", get_text(call, "backend"), "device",
                      get_text(call, "device"), "timeout_s", timeout_s, "explain", get_flag(call, "explain"),
-                     "counters", get_flag(call, "counters"));
+                     "counters", get_flag(call, "counters"), "remote_sim", get_flag(call, "remote-sim"));
 }
 
 bool batch_open(struct batch *batch, const json_t *call, struct error *err)

@@ -17,6 +17,7 @@
         { .name = "explain", .help = "Show occupancy, roofline, costly lines and advice" },                  \
         { .name = "counters", .help = "Read a GPU's hardware counters" },                                    \
         { .name = "report", .value = "FILE.html", .help = "Write the plots and the runs as a web page" },    \
+        { .name = "remote-sim", .help = "Send the simulator's runs through $WARPLAB_LAUNCHER too" },         \
         { .name = "timeout", .value = "SECONDS", .help = "How long one kernel may run on a GPU (20)" },      \
     {                                                                                                        \
         .name = "csv", .value = "FILE|-", .help = "Write the measurements as CSV; - is standard output"      \

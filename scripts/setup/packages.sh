@@ -1,9 +1,10 @@
 #!/bin/sh
 # packages.sh PACKAGE...: gets the Debian or Ubuntu packages that are missing. With the right to, it installs
 # them on the system. Without, it unpacks them in .deps/system, where the Makefile looks.
+# With UNPACK_IN set it always unpacks, there: that is for servers, which installing would start.
 set -eu
 deps=$(cd "$(dirname "$0")/../.." && pwd)/.deps
-system=$deps/system
+system=${UNPACK_IN:-$deps/system}
 
 if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian or Ubuntu. If the build fails, install your system's versions of: $*" >&2
@@ -55,7 +56,7 @@ relocate() {
 }
 
 unpack_here() {
-    echo "Not root, so unpacking in $system:$missing"
+    echo "Unpacking in $system:$missing"
     mkdir -p "$deps/apt/lists/partial" "$deps/apt/cache/archives/partial" "$system"
     own_apt update 2>/dev/null || echo "Some package lists could not be fetched; trying with the rest." >&2
     own_apt --yes --download-only --no-install-recommends install "$@"
@@ -69,7 +70,9 @@ unpack_here() {
     rm "$system/unpacked.part"
 }
 
-if [ "$(id -u)" -eq 0 ]; then
+if [ -n "${UNPACK_IN:-}" ]; then
+    unpack_here "$@"
+elif [ "$(id -u)" -eq 0 ]; then
     install_on_system env "$@"
 elif may_use_sudo; then
     install_on_system sudo "$@"
