@@ -122,19 +122,24 @@ function entry.read(step, folder)
     return found
 end
 
----The solution: the stage's own file, with the key's settings. Nil where a pack has left those out.
+---The solution's kernel, with the settings as they start.
 ---@param step warplab.Step
----@return grading.Entry?
-function entry.solution(step)
+---@return grading.Entry
+function entry.untuned(step)
     local settings = {}
     for _, setting in ipairs(step.settings or {}) do
         settings[setting.name] = setting.start
     end
-    if step.settings and not step.key then
-        return nil
-    end
-    runner.merge(settings, step.key and step.key.settings or {})
     return { label = "reference", source = step.solution, settings = settings, answers = {}, code_hash = "", hash = "" }
+end
+
+---The solution, with the key's settings. Nil where a pack has left those out.
+---@param step warplab.Step
+---@return grading.Entry?
+function entry.solution(step)
+    local solution = entry.untuned(step)
+    runner.merge(solution.settings, step.key and step.key.settings or {})
+    return (step.key or not step.settings) and solution or nil
 end
 
 ---What a formula may mention: the problem's whole numbers, the macros and the block.

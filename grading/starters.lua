@@ -1,7 +1,7 @@
 -- The files that a student starts from: a kernel and settings for a step, and one of answers for the lab.
 local families = require("scripts.api.families")
-local host = require("scripts.api.host")
 local native = require("grading.native")
+local public = require("grading.pack.public")
 local questions = require("grading.questions")
 local regions = require("grading.regions")
 
@@ -118,9 +118,8 @@ end
 ---@return string
 function starters.lab_hash(lab)
     local parts = {}
-    for _, name in ipairs(host.list_folder(lab.folder)) do
-        parts[#parts + 1] = name:find("%.lua$") and name ~= "key.lua" and native.read_text(lab.folder .. "/" .. name)
-            or nil
+    for _, name in ipairs(public.mentioned(lab.folder, { '"lab.lua"' })) do
+        parts[#parts + 1] = name:find("%.lua$") and native.read_text(lab.folder .. "/" .. name) or nil
     end
     for _, step in ipairs(lab.steps) do
         for _, file in ipairs(starters.of(lab, step)) do

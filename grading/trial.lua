@@ -25,7 +25,7 @@ local function run_config(step, work, case, place)
     return (runner.run(runner.prepare(config)))
 end
 
----Never raises. An error is the student's if it goes away with the solution's settings, and otherwise the kit's.
+---Never raises. An error is the student's if it goes away with the starting settings, and otherwise the kit's.
 ---@param step warplab.Step
 ---@param work grading.Entry
 ---@param case warplab.Case
@@ -40,9 +40,7 @@ function trial.run(step, work, case, place)
     local has_run, row = pcall(run_config, step, work, case, place)
     if has_run then
         return row
-    end
-    local solution = entry.solution(step)
-    if work.settings_file and (not solution or pcall(run_config, step, solution, case, place)) then
+    elseif work.settings_file and pcall(run_config, step, entry.untuned(step), case, place) then
         return { status = "invalid_launch", message = ("%s.lua: %s"):format(step.name, row), file = work.settings_file }
     end
     return { status = "unsupported", message = tostring(row), kit_failure = true }
