@@ -45,10 +45,8 @@ static json_t *row(const char *fields)
 TEST(the_menus_make_the_command_and_run_it)
 {
     open_bench(24);
-    click("coalesced");
-    click("texture");
-    click("registers");
-    click("vectorised");
+    press("lgo");
+    click("shared");
     click("128");
     assert_shows("■ 128"); /* A menu keeps its last tick. */
     press("+12y\n");

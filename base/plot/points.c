@@ -95,7 +95,9 @@ static void add_roof(struct plot *plot)
     }
     if (!(gflops > 0 && gbps > 0))
         return;
-    const double ridge = gflops / gbps, corners[] = { MIN(left, ridge) / 4, ridge, MAX(right, ridge) * 4 };
+    const double ridge = gflops / gbps;
+    axis_fit(&plot->x, MIN(left, ridge) / 4, MAX(right, ridge) * 2);
+    const double corners[] = { plot->x.low, ridge, plot->x.high };
     const size_t series = plot_find_series(plot, "the card's limit");
     plot->series[series].manner = SERIES_LIMIT;
     for (size_t i = 0; i < COUNT_OF(corners); i++) {

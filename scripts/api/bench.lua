@@ -186,6 +186,15 @@ end
 
 ---@param request bench.Request
 ---@return bench.Setup
+function bench.tick_only(request)
+    for _, item in ipairs(request.setup.menus[request.menu].items) do
+        item.on = false
+    end
+    return bench.tick(request)
+end
+
+---@param request bench.Request
+---@return bench.Setup
 function bench.add(request)
     local menu, name = request.setup.menus[request.menu], request.typed:gsub("%s", "")
     local checks = { block = sizes.block, transfer = transfers.read, device = warplab.device,

@@ -129,7 +129,7 @@ static void draw(struct app *app, struct canvas *canvas)
     }
 }
 
-static void tick(struct app *app, int key) { (void)key, change_setup(app, "tick", ""); }
+static void tick(struct app *app, int key) { change_setup(app, key == 'o' ? "tick_only" : "tick", ""); }
 
 static void move(struct app *app, int key)
 {
@@ -177,6 +177,7 @@ const struct screen menus_screen = {
         (const struct binding[]){
             { ANY_MOVE, .help = "Move among the menus and their items", .run = move },
             { ' ', .label = "tick", .help = "Tick or untick the item", .run = tick },
+            { 'o', .label = "only this", .help = "Tick the item and no other in its menu", .run = tick },
             { PRESS_ENTER, .label = "run", .help = "Run what is ticked", .run = run },
             { '+', 0, "add", "Add an item of your own to this menu", add, takes_more },
             { 's', 0, "settings", "Change the family's settings, or give it an input file", settings,

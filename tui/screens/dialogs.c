@@ -9,8 +9,8 @@ enum { DIALOG_WIDTH = 76, NAME_WIDTH = 12, CONTROL_U = 21 };
 void dialog_draw(struct app *app, const struct canvas *canvas, const char *title, page_drawer *draw)
 {
     const int width = canvas->width <= DIALOG_WIDTH + 4 ? canvas->width : DIALOG_WIDTH;
-    const struct canvas inside = canvas_part(canvas, 0, 0, width - 4, 0);
-    const int height = MIN(page_height(&inside, draw, app) + 2, canvas->height);
+    const struct canvas strip = canvas_part(canvas, 0, 0, width, 0);
+    const int height = MIN(panel_height(&strip, draw, app), canvas->height);
     const struct canvas box =
         canvas_part(canvas, (canvas->width - width) / 2, (canvas->height - height) / 2, width, height);
 

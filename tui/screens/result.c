@@ -5,7 +5,8 @@
 #include "tui/widgets/marks.h"
 #include "tui/widgets/picture.h"
 
-enum { NAME_WIDTH = 12, METER_WIDTH = 20, EXCERPT_LINES = 2, MOST_LINES = 200 };
+enum { NAME_WIDTH = 12, METER_WIDTH = 20, EXCERPT_LINES = 2, MOST_LINES = 200, SIDE_BY_SIDE_WIDTH = 140 };
+#define PICTURE_TITLE "The result of %s at size %s"
 
 static void draw_heading(struct canvas *page, const char *heading)
 {
@@ -19,11 +20,10 @@ static void draw_excerpt(struct canvas *page, const json_t *row, const char *fil
 
     if (code.count > 0)
         canvas_gap(page);
-    for (int i = MAX(line - EXCERPT_LINES, 1); i <= MIN(line + EXCERPT_LINES, (int)code.count);
-         i++, page->y++) {
+    for (int i = MAX(line - EXCERPT_LINES, 1); i <= MIN(line + EXCERPT_LINES, (int)code.count); i++) {
         const int x = canvas_text(page, 0, page->y, i == line ? STYLE_BAD | STYLE_BOLD : STYLE_FAINT,
                                   "%s%4d ", i == line ? "›" : " ", i);
-        code_draw_line(page, x, page->y, &code.lines[i - 1]);
+        page->y = code_draw_line(page, x, page->y, &code.lines[i - 1], STYLE_PLAIN);
     }
     code_free(&code);
 }
@@ -143,7 +143,7 @@ static const json_t *row_with_picture(const struct results *results, const json_
     for (int i = 0; !json_object_get(row, "picture") && i < (int)json_array_size(results->marked); i++)
         if (json_object_get(results_row(results, i), "picture"))
             return results_row(results, i);
-    return row;
+    return json_object_get(row, "picture") ? row : NULL;
 }
 
 static void draw_run(const struct app *app, const json_t *row, struct canvas *page)
@@ -160,9 +160,9 @@ static void draw_run(const struct app *app, const json_t *row, struct canvas *pa
             draw_heading(page, "Advice");
         row_draw_advice(page, advice);
     }
-    if (json_object_get(pictured, "picture")) {
+    if (pictured && page->grid->width < SIDE_BY_SIDE_WIDTH) {
         canvas_gap(page);
-        canvas_line(page, STYLE_TITLE, "The result of %s at size %s", get_text(pictured, "stage"),
+        canvas_line(page, STYLE_TITLE, PICTURE_TITLE, get_text(pictured, "stage"),
                     get_text(pictured, "size"));
         picture_draw(page, json_object_get(pictured, "picture"), MAX(page->grid->height - 7, 8));
     }
@@ -196,8 +196,17 @@ static void draw_page(const void *subject, struct canvas *page)
 
 static void draw(struct app *app, struct canvas *canvas)
 {
-    results_box(app->results, canvas);
-    panel_page(canvas, &app->results->result_page, draw_page, app);
+    const json_t *pictured =
+        canvas->width >= SIDE_BY_SIDE_WIDTH ? row_with_picture(app->results, app_row(app)) : NULL;
+    const struct canvas box = canvas_take_left(canvas, pictured ? canvas->width / 2 : canvas->width);
+
+    results_box(app->results, &box);
+    panel_page(&box, &app->results->result_page, draw_page, app);
+    if (pictured) {
+        struct canvas inside = panel_box(canvas, STYLE_BOLD, PICTURE_TITLE, get_text(pictured, "stage"),
+                                         get_text(pictured, "size"));
+        picture_draw(&inside, json_object_get(pictured, "picture"), inside.height - 1);
+    }
 }
 
 static void scroll(struct app *app, int key) { scroll_move(&app->results->result_page, key); }

@@ -18,7 +18,7 @@ struct results {
     struct source {
         char *name; /* NULL until the chosen row's file has been read. */
         struct code code;
-        int line, column;
+        int line;
         struct scroll page;
     } source;
 };

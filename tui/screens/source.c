@@ -5,7 +5,7 @@
 #include "tui/app.h"
 #include "tui/widgets/warp.h"
 
-enum { METER_WIDTH = 5, GUTTER_WIDTH = 16, SIDE_BY_SIDE_WIDTH = 150, SIDE_WIDTH = 59, SIDEWAYS = 8 };
+enum { METER_WIDTH = 4, SIGN_COLUMN = 9, GUTTER_WIDTH = 15, SIDE_BY_SIDE_WIDTH = 150, SIDE_WIDTH = 59 };
 
 static bool is_at(const json_t *item, const struct source *source, int index)
 {
@@ -43,39 +43,52 @@ static bool is_faulty(const struct app *app, int index)
                                          text_equal(get_text(row, "other_file"), source->name));
 }
 
-static void draw_gutter(const struct app *app, struct canvas *page, int index)
+static void draw_gutter(const struct app *app, const struct canvas *gutter, int index)
 {
     const json_t *line = find_at(app, "lines", index);
     const double cost = line_cost(app_row(app), line);
     const int heat = cost >= 0.25 ? STYLE_BAD : cost >= 0.05 ? STYLE_WARNING : STYLE_FAINT;
     const bool is_chosen = index == app->results->source.line;
 
-    if (line && cost >= 0.005)
-        canvas_text(page, 0, index, heat, "%3.0f%%", 100 * cost);
-    if (line)
-        panel_meter(page, 5, index, METER_WIDTH, heat, cost >= 0.005 ? cost : 0);
-    if (is_faulty(app, index) || find_at(app, "advice", index))
-        canvas_fill(page, 10, index, 1, STYLE_BOLD | (is_faulty(app, index) ? STYLE_BAD : STYLE_WARNING),
-                    is_faulty(app, index) ? L'✗' : L'!');
-    canvas_right(page, GUTTER_WIDTH - 1, index, is_chosen ? STYLE_TITLE | STYLE_CHOSEN : STYLE_FAINT, "%s%d",
+    if (cost >= 0.005) {
+        const int x = canvas_text(gutter, 0, 0, heat, "%3.0f%% ", 100 * cost);
+        panel_meter(gutter, x, 0, METER_WIDTH, heat, cost);
+    }
+    if (is_faulty(app, index))
+        canvas_fill(gutter, SIGN_COLUMN, 0, 1, STYLE_BAD | STYLE_BOLD, L'✗');
+    else if (find_at(app, "advice", index))
+        canvas_fill(gutter, SIGN_COLUMN, 0, 1, STYLE_WARNING | STYLE_BOLD, L'!');
+    canvas_right(gutter, GUTTER_WIDTH - 1, 0, is_chosen ? STYLE_TITLE | STYLE_CHOSEN : STYLE_FAINT, "%s%d",
                  is_chosen ? "›" : "", index + 1);
+}
+
+static void draw_lines(const struct app *app, struct canvas *page, int count)
+{
+    const struct source *source = &app->results->source;
+
+    for (int i = 0; i < count; i++) {
+        page->key = PRESS_PICK + i;
+        const struct canvas gutter = canvas_part(page, 0, page->y, GUTTER_WIDTH, 1);
+        const int next = code_draw_line(page, GUTTER_WIDTH, page->y, &source->code.lines[i], STYLE_PLAIN);
+        if (gutter.clip.top < gutter.clip.bottom)
+            draw_gutter(app, &gutter, i);
+        for (; page->y < next; page->y++)
+            canvas_restyle(page, 0, page->y, page->width, i == source->line ? STYLE_BOLD : 0);
+    }
 }
 
 static void draw_code(const void *subject, struct canvas *page)
 {
     const struct app *app = subject;
-    const struct source *source = &app->results->source;
-    struct canvas text = canvas_part(page, GUTTER_WIDTH, 0, page->width - GUTTER_WIDTH, page->height);
 
-    for (int i = MAX(page->clip.top - page->top, 0);
-         i < MIN(page->clip.bottom - page->top, (int)source->code.count); i++) {
-        text.key = page->key = PRESS_PICK + i;
-        canvas_restyle(page, 0, i, page->width, 0);
-        draw_gutter(app, page, i);
-        code_draw_line(&text, -source->column, i, &source->code.lines[i]);
-        canvas_restyle(&text, 0, i, text.width, i == source->line ? STYLE_BOLD : 0);
-    }
-    page->y = (int)source->code.count;
+    draw_lines(app, page, (int)app->results->source.code.count);
+}
+
+static void draw_above_cursor(const void *subject, struct canvas *page)
+{
+    const struct app *app = subject;
+
+    draw_lines(app, page, app->results->source.line);
 }
 
 static void draw_counts(const json_t *line, struct canvas *page)
@@ -158,8 +171,7 @@ static void draw(struct app *app, struct canvas *canvas)
         canvas_line(&inside, STYLE_FAINT, "%s", obstacle);
         return;
     }
-    const struct canvas inside = canvas_part(canvas, 0, 0, canvas->width - 4, 0);
-    const int wanted = MAX(page_height(&inside, draw_line_page, app) + 2, canvas->height / 3);
+    const int wanted = MAX(panel_height(canvas, draw_line_page, app), canvas->height / 3);
     const struct canvas code =
         canvas->width >= SIDE_BY_SIDE_WIDTH
             ? canvas_take_left(canvas, canvas->width - SIDE_WIDTH)
@@ -168,7 +180,7 @@ static void draw(struct app *app, struct canvas *canvas)
     canvas_text(&code, 2, code.height - 1, STYLE_FAINT, " %s: share of %s ", source->name,
                 json_object_get(row_costliest_line(app_row(app)), "share") ? "the modelled time"
                                                                            : "the instructions");
-    scroll_reveal(&source->page, source->line, code.height - 2);
+    scroll_reveal(&source->page, panel_height(&code, draw_above_cursor, app) - 2, code.height - 2);
     panel_page(&code, &source->page, draw_code, app);
     draw_line_box(app, canvas);
 }
@@ -177,8 +189,6 @@ static void move(struct app *app, int key)
 {
     struct source *source = &app->results->source;
 
-    if (key == PRESS_LEFT || key == PRESS_RIGHT)
-        source->column = MAX(0, source->column + (key == PRESS_LEFT ? -SIDEWAYS : SIDEWAYS));
     source->line = position_after(key, source->line, (int)source->code.count, source->page.shown);
 }
 
@@ -204,7 +214,7 @@ const struct screen source_screen = {
     .draw = draw,
     .keys =
         (const struct binding[]){
-            { ANY_MOVE, .label = "line", .help = "Choose a line; ← and → scroll sideways", .run = move },
+            { ANY_MOVE, .label = "line", .help = "Choose a line", .run = move },
             { ' ', .label = "costly", .help = "Go to the next costliest line", .run = next_costliest },
             RUN_KEYS,
             { 0 },

@@ -101,11 +101,10 @@ static void draw_full_checklist(const void *subject, struct canvas *page)
 
 static void draw_checklist_box(const struct app *app, struct canvas *canvas, int most_height)
 {
-    const struct canvas inside = canvas_part(canvas, 0, 0, canvas->width - 4, 0);
-    page_drawer *draw = page_height(&inside, draw_full_checklist, app) + 2 <= most_height
-                            ? draw_full_checklist
-                            : draw_brief_checklist;
-    const int height = MIN(page_height(&inside, draw, app) + 2, most_height);
+
+    page_drawer *draw = panel_height(canvas, draw_full_checklist, app) <= most_height ? draw_full_checklist
+                                                                                      : draw_brief_checklist;
+    const int height = MIN(panel_height(canvas, draw, app), most_height);
     const struct canvas box =
         canvas->left > 0 ? canvas_take_top(canvas, height) : canvas_take_bottom(canvas, height);
 

@@ -145,7 +145,7 @@ static void draw_segment(const struct chart *chart, const struct mark *from, con
 
     for (int i = 0; i <= steps && steps > 0; i++)
         canvas_fill(&chart->area, left + across * i / steps, (int)lround(top + down * i / steps), 1,
-                    series_style(chart->plot, to->series), is_limit ? L'─' : L'·');
+                    series_style(chart->plot, to->series), is_limit && down == 0 ? L'─' : L'·');
 }
 
 static void draw_point(const struct chart *chart, const struct mark *mark)

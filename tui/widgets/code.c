@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { TAB_WIDTH = 4, CONTEXT = 3, MOST_COMPARED = 1500 };
+enum { TAB_WIDTH = 4, LEAST_ROOM = 8, CONTEXT = 3, MOST_COMPARED = 1500 };
 
 static const char *const KEYWORDS[] = {
     "auto",   "bool",   "break",    "case",     "char",   "const",    "constexpr", "continue",
@@ -90,20 +90,43 @@ void code_free(struct code *code)
     *code = (struct code){ 0 };
 }
 
-void code_draw_line(const struct canvas *canvas, int x, int y, const struct code_line *line)
+/* How much of the text goes on a line with that much room: up to a space, unless that is far back. */
+static size_t fitting_length(const char *text, int room)
 {
-    bool in_comment = line->starts_in_comment;
-    const char *at = line->text;
-    int style;
+    const size_t most = (size_t)MAX(room, LEAST_ROOM);
+    size_t length = strnlen(text, most + 1);
 
-    if (canvas->top + y < canvas->clip.top || canvas->top + y >= canvas->clip.bottom)
-        return;
-    while (*at && x < canvas->width) {
-        const size_t length = next_piece(at, &in_comment, &style);
-        x = canvas_text(canvas, x, y, style, "%.*s", (int)length, at);
-        at += length;
-    }
-    canvas_fill(canvas, canvas->width - 1, y, *at != '\0', STYLE_FAINT, L'…');
+    if (length <= most)
+        return length;
+    while (length > most / 2 && text[length - 1] != ' ')
+        length--;
+    if (length == most / 2)
+        for (length = most; length > 1 && (text[length] & 0xc0) == 0x80;) /* Not within a character. */
+            length--;
+    return length;
+}
+
+int code_draw_line(const struct canvas *canvas, int x, int y, const struct code_line *line, int one_style)
+{
+    const int hanging = x + MIN((int)strspn(line->text, " ") + TAB_WIDTH, (canvas->width - x) / 2);
+    bool in_comment = line->starts_in_comment;
+    const char *at = line->text, *piece_end = at;
+    int style = STYLE_PLAIN;
+
+    do {
+        const char *end = at + fitting_length(at, canvas->width - x);
+        const bool is_seen = canvas->top + y >= canvas->clip.top && canvas->top + y < canvas->clip.bottom;
+        for (; at < end; at = MIN(piece_end, end)) {
+            if (at == piece_end)
+                piece_end += next_piece(at, &in_comment, &style);
+            int length = (int)(MIN(piece_end, end) - at);
+            length -= at + length == end && end[-1] == ' '; /* The space at a break may hang over the edge. */
+            if (is_seen)
+                x = canvas_text(canvas, x, y, one_style ? one_style : style, "%.*s", length, at);
+        }
+        x = hanging, y++;
+    } while (*at);
+    return y;
 }
 
 struct change {
@@ -165,11 +188,11 @@ void code_draw_difference(struct canvas *page, const struct code *before, const 
         if (skipped > 0)
             canvas_text(page, 2, page->y++, STYLE_FAINT, "··· %zu the same", skipped);
         skipped = 0;
-        if (changes[i].sign == ' ')
-            code_draw_line(page, 2, page->y++, changes[i].line);
-        else
-            canvas_text(page, 0, page->y++, changes[i].sign == '+' ? STYLE_GOOD : STYLE_BAD, "%c %s",
-                        changes[i].sign, changes[i].line->text);
+        const int style = changes[i].sign == '+'   ? STYLE_GOOD
+                          : changes[i].sign == '-' ? STYLE_BAD
+                                                   : STYLE_PLAIN;
+        canvas_fill(page, 0, page->y, 1, style, changes[i].sign);
+        page->y = code_draw_line(page, 2, page->y, changes[i].line, style);
     }
     if (skipped == count)
         canvas_line(page, STYLE_FAINT, "They are the same.");

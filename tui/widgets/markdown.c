@@ -19,12 +19,9 @@ static void draw_code_block(struct canvas *page, cmark_node *node)
     for (size_t i = 0; i < code.count; i++)
         widest = MAX(widest, text_width(code.lines[i].text));
     const int x = MAX(0, MIN(page->indent + CODE_INDENT, page->width - widest));
-    for (size_t i = 0; i < code.count; i++, page->y++) {
-        if (language && language[0] == 'c')
-            code_draw_line(page, x, page->y, &code.lines[i]);
-        else
-            canvas_text(page, x, page->y, STYLE_CODE, "%s", code.lines[i].text);
-    }
+    for (size_t i = 0; i < code.count; i++)
+        page->y = code_draw_line(page, x, page->y, &code.lines[i],
+                                 language && language[0] == 'c' ? STYLE_PLAIN : STYLE_CODE);
     code_free(&code);
 }
 

@@ -65,6 +65,13 @@ int page_height(const struct canvas *canvas, page_drawer *draw, const void *subj
     return unseen.y;
 }
 
+int panel_height(const struct canvas *box, page_drawer *draw, const void *subject)
+{
+    const struct canvas window = inside(box);
+
+    return page_height(&window, draw, subject) + 2;
+}
+
 void panel_page(const struct canvas *box, struct scroll *scroll, page_drawer *draw, const void *subject)
 {
     const struct canvas window = inside(box);

@@ -20,6 +20,7 @@ struct scroll {
 /* What `draw` leaves in the canvas's `y` is the page's height. */
 typedef void page_drawer(const void *subject, struct canvas *page);
 int page_height(const struct canvas *canvas, page_drawer *draw, const void *subject);
+int panel_height(const struct canvas *box, page_drawer *draw, const void *subject); /* With its frame. */
 
 /* Draws the visible part inside a box, and shows on the box's right edge how much that is. */
 void panel_page(const struct canvas *box, struct scroll *scroll, page_drawer *draw, const void *subject);
