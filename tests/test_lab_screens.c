@@ -170,7 +170,8 @@ TEST(the_diff_shows_the_students_change_and_a_reset_keeps_it)
     press("5");
     assert_shows("╭─ From the starter (-) to yours (+) ──────────────────────╮\n"
                  "│   ··· 6 the same                                         │\n"
-                 "│       const int i = blockIdx.x * blockDim.x + threadIdx… │\n"
+                 "│       const int i = blockIdx.x * blockDim.x +            │\n"
+                 "│           threadIdx.x;                                   │\n"
                  "│       if (i >= n)                                        │\n"
                  "│           return;                                        │\n"
                  "│ -     y[i] = x[i]; // TODO                               │\n"

@@ -95,6 +95,14 @@ const char *screen_text(void)
     return keep(grid_text(&read));
 }
 
+void assert_shows_at(const char *part, const char *file, int line)
+{
+    if (strstr(screen_text(), part))
+        return;
+    fprintf(stderr, "expected:\n%s\nin:\n%s", part, screen_text()); /* cmocka would cut a screen short. */
+    _fail(file, line);
+}
+
 static int find_cell(const char *text)
 {
     const char *screen = screen_text(), *place = strstr(screen, text), *line = screen;

@@ -19,6 +19,7 @@ bool is_reversed(const char *text);
 int colour_of(const char *text); /* -1 for the terminal's own. */
 
 #define assert_screen(expected) assert_string_equal(screen_text(), expected)
-#define assert_shows(part) assert_contains(screen_text(), part)
+#define assert_shows(part) assert_shows_at(part, __FILE__, __LINE__)
+void assert_shows_at(const char *part, const char *file, int line);
 #define assert_hides(part) assert_null(strstr(screen_text(), part))
 #endif
