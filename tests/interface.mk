@@ -1,0 +1,4 @@
+.PHONY: bench bench-interface
+bench: bench-interface
+bench-interface: $(BUILD)/warplab
+	tests/bench/interface.sh $<
