@@ -188,7 +188,7 @@ TEST(scaling_has_log_axes_and_the_cpu)
     row("'size':'1000','kernel_ms':0.02,'cpu_ms':0.1");
     row("'size':'10000','kernel_ms':1.0,'cpu_ms':10.0");
     press("3lj");
-    assert_shows("╭─ Time by problem size ────────────────────────────────── ~ modelled ─╮\n"
+    assert_shows("╭─ Time by problem size ─────────────── ~ modelled, the rest measured ─╮\n"
                  "│  10 ms ┤                                                       ···■  │\n"
                  "│        │                                                ·······      │\n"
                  "│   1 ms ┤                                        ········      ····●  │\n"

@@ -14,11 +14,18 @@ static void open_course(const char *terminal, const char *locale)
     screen_open(60, 16);
 }
 
-static void open_step(void)
+static void open_new_step(void)
 {
     unsetenv("NO_COLOR");
     open_course("xterm-256color", "C.UTF-8");
     press("\n");
+    settle();
+}
+
+static void open_step(void)
+{
+    open_new_step();
+    press("r");
     settle();
 }
 
@@ -51,7 +58,7 @@ TEST(the_course_shows_progress_and_resumes_where_it_was_left)
     screen_close();
 }
 
-TEST(a_step_is_marked_on_opening_and_again_on_each_save)
+TEST(a_step_has_its_handout_and_is_marked_on_each_save)
 {
     open_step();
     screen_resize(60, 24);
@@ -100,9 +107,11 @@ TEST(a_compiler_error_is_shown_at_its_line_and_the_editor_opens_there)
     screen_close();
 }
 
-TEST(plots_wait_for_the_prediction_and_answers_are_judged)
+TEST(runs_wait_for_the_prediction_and_answers_are_judged)
 {
-    open_step();
+    open_new_step();
+    assert_shows("runs after your prediction");
+    assert_shows("│ ○ Right ");
     press("3");
     assert_shows("The plots would give the prediction away.");
     press("a");
@@ -244,7 +253,7 @@ TEST(every_screen_survives_every_size)
 TEST(a_plain_terminal_gets_ascii_and_no_colour)
 {
     open_course("vt100", "C");
-    press("\n");
+    press("\nr");
     settle();
     assert_shows("+------------------------------------------------- v more -+\n"
                  "+- Checklist ---------------------------- tab 2 says more -+\n"
@@ -270,9 +279,9 @@ TEST(a_plain_terminal_gets_ascii_and_no_colour)
 }
 
 RUN_TESTS(CASE(the_course_shows_progress_and_resumes_where_it_was_left),
-          CASE(a_step_is_marked_on_opening_and_again_on_each_save),
+          CASE(a_step_has_its_handout_and_is_marked_on_each_save),
           CASE(a_compiler_error_is_shown_at_its_line_and_the_editor_opens_there),
-          CASE(plots_wait_for_the_prediction_and_answers_are_judged), CASE(free_text_takes_every_key_as_text),
+          CASE(runs_wait_for_the_prediction_and_answers_are_judged), CASE(free_text_takes_every_key_as_text),
           CASE(hints_open_one_at_a_time_and_stay_open),
           CASE(the_diff_shows_the_students_change_and_a_reset_keeps_it), CASE(each_export_is_one_key),
           CASE(help_lists_the_keys_and_the_mouse_presses_them), CASE(every_screen_survives_every_size),

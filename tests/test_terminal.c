@@ -61,8 +61,9 @@ TEST(a_student_picks_the_multiply_mends_it_and_exports_the_marks)
         click("Coalescing");
     await("Turn the warp");
     click("Turn the warp");
-    await("✗ Loads touch few sectors");
+    await("predict first");
     send("a b");
+    await("✗ Loads touch few sectors");
     await("1/9 points");
 
     send("e"); /* The kernel is now right, but the grid no longer fits it. */

@@ -208,7 +208,6 @@ void app_close(struct app *app)
     json_decref(app->lab.view);
     json_decref(app->lab.arriving);
     free(app->lab.stamp);
-    free(app->lab.swept);
     results_clear(&app->lab.results);
     json_decref(app->bench.setup);
     results_clear(&app->bench.results);

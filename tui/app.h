@@ -36,11 +36,11 @@ struct app {
     } course;
 
     struct {
-        json_t *view;      /* As course_call() gives it. */
-        json_t *arriving;  /* The rows of the marking under way. */
-        char *stamp;       /* Of the files, when they were last looked at. */
-        char *swept;       /* Of the code that the sweeps ran, or NULL. */
-        bool holds_sweeps; /* They would give away what the student is to predict. */
+        json_t *view;           /* As course_call() gives it. */
+        json_t *arriving;       /* The rows of the marking under way. */
+        char *stamp;            /* Of the files, when they were last looked at. */
+        bool has_swept;         /* For the code as it is now. */
+        bool awaits_prediction; /* A run would give it away. */
         int question, choice;
         struct scroll handout;
         struct results results;

@@ -112,7 +112,8 @@ struct mark *draft_add_mark(struct draft *draft, const json_t *row, const char *
 
     plot->is_modelled |= is_modelled;
     draft->has_sampled |= is_modelled && text_equal(get_text(row, "time_source"), "sampled");
-    draft->has_measured |= has_value && (text_equal(get_text(row, "time_source"), "measured") || text_starts_with(column, "cpu_"));
+    draft->has_measured |= has_value && (text_equal(get_text(row, "time_source"), "measured") ||
+                                         text_starts_with(column, "cpu_"));
     mark->row = row;
     mark->series = has_value ? plot_find_series(plot, series) : 0;
     mark->caption = has_value ? KEEP(plot, "%s", column_figure(row, column).text) : get_text(row, "status");

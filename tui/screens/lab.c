@@ -107,10 +107,9 @@ static void sweep(struct app *app)
 {
     static const struct task task = { "running", .hear = hear_sweep };
 
-    app->lab.holds_sweeps &= lab_open_question(app, true) != NULL;
-    if (app->lab.holds_sweeps || app->lab.swept)
+    if (app->lab.has_swept)
         return;
-    app->lab.swept = stamp_of(app, false);
+    app->lab.has_swept = true;
     results_clear_sweeps(&app->lab.results);
     app_ask(app, JOB_SWEEPING, &task, job_request(app, "explore"));
 }
@@ -154,8 +153,9 @@ static void finish_marking(struct app *app, const json_t *mark)
     results_choose(results, most_telling(results->marked));
     if (lab_call(app, "view", NULL) && get_flag(mark, "done") && !was_done)
         app_tell(app, STYLE_GOOD,
-                 has_next_step(app) ? "✓ This step is done. Press n for the next."
-                                    : "✓ That was the last step. Press c for your results CSV.");
+                 has_next_step(app)
+                     ? "✓ This step is done. Press n for the next."
+                     : "✓ That was the last step. c exports your marks; `warplab submit` hands in.");
     if (!text_equal(get_text(app_row(app), "status"), "compile_error"))
         sweep(app);
 }
@@ -163,8 +163,7 @@ static void finish_marking(struct app *app, const json_t *mark)
 static void forget_sweeps(struct app *app)
 {
     job_cancel(&app->jobs[JOB_SWEEPING]);
-    free(app->lab.swept);
-    app->lab.swept = NULL;
+    app->lab.has_swept = false;
     results_clear_sweeps(&app->lab.results);
 }
 
@@ -174,6 +173,9 @@ static void mark(struct app *app)
 
     free(app->lab.stamp);
     app->lab.stamp = stamp_of(app, true);
+    if (app->lab.awaits_prediction && lab_call(app, "view", NULL) && lab_open_question(app, true))
+        return;
+    app->lab.awaits_prediction = false;
     job_cancel(&app->jobs[JOB_MARKING]);
     json_decref(app->lab.arriving);
     app->lab.arriving = json_array();
@@ -183,7 +185,7 @@ static void mark(struct app *app)
 static void run_again(struct app *app, int key)
 {
     (void)key;
-    app->lab.holds_sweeps = false;
+    app->lab.awaits_prediction = false;
     forget_sweeps(app);
     mark(app);
 }
@@ -212,7 +214,7 @@ void lab_enter(struct app *app)
         return;
     app_go(app, &lab_place, &app->lab.results);
     app->lab.handout.top = 0;
-    app->lab.holds_sweeps = true;
+    app->lab.awaits_prediction = !json_object_get(app->lab.view, "mark");
     mark(app);
 }
 
@@ -277,7 +279,6 @@ const struct place lab_place = {
         (const struct binding[]){
             { 'e', .label = "edit", .help = "Open $EDITOR at the fault; a save in any editor marks the step",
               .run = lab_edit },
-            { 's', 0, "settings", "Edit the step's settings file", lab_edit, has_two_files },
             { 'a', 0, "answer", "Answer the questions", questions_open, has_questions },
             { 'H', 0, "hint", "Open a hint", hints_open, has_hints },
             { 'n', .label = "next", .help = "Go to the next step", .run = change_step },
@@ -285,6 +286,7 @@ const struct place lab_place = {
             { 'r', .help = "Mark and run again", .run = run_again },
             { 'R', .help = "Start the step again, keeping a copy of your work", .run = reset },
             EXPORT_KEYS,
+            { 's', 0, "settings", "Edit the step's settings file", lab_edit, has_two_files },
             { PRESS_ESCAPE, .label = "labs", .help = "Go back to the list of labs", .run = course_enter },
             { 0 },
         },

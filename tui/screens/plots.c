@@ -32,7 +32,7 @@ json_t *plots_requests(const struct app *app)
     json_t *requests = board_requests(&app->results->board);
     const json_t *attempts = json_object_get(app->lab.view, "attempts");
 
-    if (app->place == &lab_place && json_array_size(attempts) > 0 && !app->lab.holds_sweeps)
+    if (app->place == &lab_place && json_array_size(attempts) > 0)
         json_array_append_new(requests, attempts_request(attempts));
     return requests;
 }
@@ -41,7 +41,7 @@ static void draw_nothing(const struct app *app, const struct canvas *canvas)
 {
     struct canvas inside = panel_box(canvas, STYLE_BOLD, "Plots");
 
-    if (app->place == &lab_place && app->lab.holds_sweeps && lab_open_question(app, true))
+    if (app->place == &lab_place && app->lab.awaits_prediction)
         canvas_line(&inside, STYLE_WARNING,
                     "The plots would give the prediction away. Press a to make it, or r to run without.");
     else

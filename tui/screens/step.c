@@ -93,7 +93,7 @@ static void draw_full_checklist(const void *subject, struct canvas *page)
 
     draw_checklist(subject, page, false);
     page->key = '4';
-    if (advice && !((const struct app *)subject)->lab.holds_sweeps) {
+    if (advice) {
         canvas_gap(page);
         row_draw_advice(page, advice);
     }
@@ -111,6 +111,8 @@ static void draw_checklist_box(const struct app *app, struct canvas *canvas, int
     panel_box(&box, STYLE_BOLD, "Checklist");
     if (job_task(&app->jobs[JOB_MARKING]))
         panel_note(&box, STYLE_WARNING, "marking");
+    else if (app->lab.awaits_prediction)
+        panel_note(&box, STYLE_WARNING, "runs after your prediction");
     else if (get_flag(app->lab.view, "stale"))
         panel_note(&box, STYLE_WARNING, "not marked yet: press r");
     else
