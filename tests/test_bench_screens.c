@@ -85,6 +85,24 @@ TEST(a_run_can_be_stopped)
     screen_close();
 }
 
+TEST(a_wait_for_another_machine_is_shown_and_so_is_its_loss)
+{
+    put_file("queue", "echo job 17 is queued >&2; until [ -e go ]; do sleep 0.1; done; echo no nodes >&2");
+    setenv("WARPLAB_LAUNCHER", "sh queue", true);
+    open_bench(24);
+    click("gpu");
+    press("\n");
+    while (app_is_busy(app) && !strstr(screen_text(), "job 17 is queued"))
+        app_wait(app, -1);
+    assert_shows("job 17 is queued");
+    put_file("go", "");
+    settle();
+    assert_shows("could not start the worker");
+    assert_hides("job 17");
+    unsetenv("WARPLAB_LAUNCHER");
+    screen_close();
+}
+
 TEST(bars_fill_in_and_tell_modelled_from_measured)
 {
     open_bench(13);
@@ -341,6 +359,7 @@ TEST(pictures_show_images_and_events)
 }
 
 RUN_TESTS(CASE(the_menus_make_the_command_and_run_it), CASE(a_run_can_be_stopped),
+          CASE(a_wait_for_another_machine_is_shown_and_so_is_its_loss),
           CASE(bars_fill_in_and_tell_modelled_from_measured), CASE(copies_stack_and_streams_overlap),
           CASE(blocks_with_two_sides_make_a_heat_map), CASE(scaling_has_log_axes_and_the_cpu),
           CASE(the_roofline_and_bandwidth_have_their_units),

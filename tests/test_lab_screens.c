@@ -198,7 +198,7 @@ TEST(each_export_is_one_key)
 {
     open_step();
     save("y[i] = 2 * x[i];");
-    press("cwu");
+    press("cwuS");
     settle();
     assert_string_equal(cell(csv_rows(get_file("work/doubling/results.csv")), 0, "points"), "3");
     assert_string_equal(cell(csv_rows(get_file("work/doubling/exports/double.csv")), 0, "stage"), "yours");
@@ -206,6 +206,7 @@ TEST(each_export_is_one_key)
     assert_contains(get_file("work/doubling/exports/double.html"), "<svg");
     assert_contains(get_file("work/doubling/exports/double.cu"), "y[i] = 2 * x[i];");
     assert_contains(get_file("work/doubling/exports/double.cu"), "<<<");
+    assert_contains(get_file("work/doubling-ada.zip"), "PK");
     screen_close();
 }
 
@@ -218,7 +219,7 @@ TEST(help_lists_the_keys_and_the_mouse_presses_them)
                  "│ Space       Read on by a page                            ┃\n"
                  "│ e           Open $EDITOR at the fault; a save in any     ┃\n"
                  "│             editor marks the step                        ┃\n"
-                 "│ a           Answer the questions                         ┃\n");
+                 "│ a           Answer the questions ");
     click("6 Runs"); /* It lies behind the dialog. */
     click("Esc close");
     assert_true(is_reversed("1 Step"));

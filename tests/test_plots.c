@@ -45,7 +45,9 @@ TEST(plots_print_once_their_rows_are_in_and_stay_out_of_a_streamed_csv)
     const char *first = strstr(out, "+- First"), *only = strstr(out, "+- Only naive"),
                *second = strstr(out, "+- Second");
 
-    assert_true(first && first < only && only < second);
+    if (!first || !only || !second)
+        fail_msg("a plot is missing from:\n%s", out);
+    assert_true(first < only && only < second);
     assert_true(strstr(first, "shared |#") < only);
     assert_null(strstr(only, "shared |"));
     assert_contains(second, "coalesced |#");

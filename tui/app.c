@@ -101,7 +101,7 @@ void app_press(struct app *app, int key)
 
 bool app_wait(struct app *app, int descriptor)
 {
-    struct pollfd watched[JOB_COUNT + 1] = { [JOB_COUNT] = { descriptor, POLLIN } };
+    struct pollfd watched[JOB_COUNT + 1] = { [JOB_COUNT] = { descriptor, POLLIN, 0 } };
     bool has_news = false;
     struct error err;
 
@@ -142,11 +142,13 @@ void app_ask(struct app *app, int job, const struct task *task, json_t *request)
 
 void app_tell(struct app *app, int style, const char *format, ...)
 {
+    struct error notice; /* The old one may be among the arguments. */
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(app->notice.message, sizeof app->notice.message, format, arguments);
+    vsnprintf(notice.message, sizeof notice.message, format, arguments);
     va_end(arguments);
+    app->notice = notice;
     app->notice_style = style;
 }
 

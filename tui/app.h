@@ -103,6 +103,7 @@ void entry_draw(struct canvas *page, const struct entry *entry);
 bool has_exports(const struct app *app);
 void export_csv(struct app *app, int key);
 void export_report(struct app *app, int key);
+void export_submission(struct app *app, int key);
 void export_program(struct app *app, int key);
 #define EXPORT_KEYS                                                                                          \
     { 'c', .label = "CSV", .help = "Export the marks and the runs as CSV", .run = export_csv,                \

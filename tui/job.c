@@ -30,6 +30,7 @@ static void follow_progress(struct job *job, const json_t *event)
 {
     const char *kind = get_text(event, "kind");
 
+    fail(&job->waiting, "%s", text_equal(get_text(event, "state"), "waiting") ? get_text(event, "text") : "");
     job->share = text_equal(kind, "progress") ? get_number(event, "done") : 0;
     if (text_equal(kind, "row")) {
         set_integer(json_object_get(event, "row"), "job", job->process.pid);
@@ -52,12 +53,13 @@ bool job_listen(struct job *job, struct app *app, struct error *err)
         return !task || fail(err, "%s ended early: %s", task->doing, err->message);
     }
     const bool is_end = text_equal(get_text(event, "kind"), "end"),
-               has_failed = is_end && json_object_get(event, "error");
+               has_failed = is_end ? json_object_get(event, "error") != NULL
+                                   : text_equal(get_text(event, "state"), "lost");
     follow_progress(job, event);
     if (is_end)
         memmove(job->queue, job->queue + 1, --job->queue_length * sizeof *job->queue);
     if (has_failed)
-        fail(err, "%s", get_text(event, "error"));
+        fail(err, "%s", get_text(event, is_end ? "error" : "text"));
     else if (is_end && task->finish)
         task->finish(app, json_object_get(event, "result"));
     else if (!is_end && task->hear)

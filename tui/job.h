@@ -18,15 +18,16 @@ struct job {
     struct process process;
     const struct task **queue;
     size_t queue_length;
-    int total, done; /* Rows of the present sweep. */
-    double share;    /* Of the present row. */
+    int total, done;      /* Rows of the present sweep. */
+    struct error waiting; /* Why a worker on another machine has not started, or "". */
+    double share;         /* Of the present row. */
 };
 
 /* Queues the request, which it releases. A new child first gets `options`, those of course_open(). */
 bool job_ask(struct job *job, const json_t *options, const struct task *task, json_t *request,
              struct error *err);
 
-/* Takes one message, which must have begun to arrive. False if it says that the task has failed.
+/* Takes one message, which must have begun to arrive. False if the task or its connection has failed.
  * Each row gets `job`, the child's id, since only that child can export it. */
 bool job_listen(struct job *job, struct app *app, struct error *err);
 

@@ -28,10 +28,9 @@ bool has_exports(const struct app *app) { return app->place == &lab_place || has
 
 static void finish_results(struct app *app, const json_t *results)
 {
-    const struct error earlier = app->notice;
 
     app_tell(app, STYLE_GOOD, "Wrote your marks, %g of %g, to %s\n%s", get_number(results, "points"),
-             get_number(results, "max_points"), get_text(results, "path"), earlier.message);
+             get_number(results, "max_points"), get_text(results, "path"), app->notice.message);
 }
 
 void export_csv(struct app *app, int key)
@@ -72,6 +71,26 @@ void export_report(struct app *app, int key)
         app_tell(app, STYLE_BAD, "%s", err.message);
     free(path);
     json_decref(report);
+}
+
+static void finish_submission(struct app *app, const json_t *result)
+{
+    const json_t *line;
+    size_t i;
+
+    app_tell(app, STYLE_GOOD, "Hand in %s", get_text(result, "path"));
+    json_array_foreach (json_object_get(result, "lines"), i, line)
+        app_tell(app, STYLE_GOOD, "%s\n%s", app->notice.message, json_string_value(line));
+}
+
+void export_submission(struct app *app, int key)
+{
+    static const struct task task = { "packing", .finish = finish_submission };
+
+    (void)key;
+    app_ask(app, JOB_SAVING, &task,
+            json_pack("{ss ss ss}", "submit", get_text(course_lab(app), "name"), "work",
+                      get_text(app->course.listing, "work"), "student", get_text(app->options, "student")));
 }
 
 static void finish_program(struct app *app, const json_t *paths)

@@ -99,6 +99,8 @@ static void draw_notice(const void *subject, struct canvas *page)
 
     page->indent = 1;
     canvas_line(page, app->notice_style | STYLE_BOLD, "%s", app->notice.message);
+    for (int i = 0; i < JOB_COUNT; i++)
+        canvas_line(page, STYLE_WARNING, "%s", app->jobs[i].waiting.message);
 }
 
 void frame_draw(struct app *app, struct canvas *canvas)

@@ -153,9 +153,8 @@ static void finish_marking(struct app *app, const json_t *mark)
     results_choose(results, most_telling(results->marked));
     if (lab_call(app, "view", NULL) && get_flag(mark, "done") && !was_done)
         app_tell(app, STYLE_GOOD,
-                 has_next_step(app)
-                     ? "✓ This step is done. Press n for the next."
-                     : "✓ That was the last step. c exports your marks; `warplab submit` hands in.");
+                 has_next_step(app) ? "✓ This step is done. Press n for the next."
+                                    : "✓ That was the last step. Press S for the zip to hand in.");
     if (!text_equal(get_text(app_row(app), "status"), "compile_error"))
         sweep(app);
 }
@@ -286,6 +285,7 @@ const struct place lab_place = {
             { 'r', .help = "Mark and run again", .run = run_again },
             { 'R', .help = "Start the step again, keeping a copy of your work", .run = reset },
             EXPORT_KEYS,
+            { 'S', .help = "Make the zip to hand in", .run = export_submission },
             { 's', 0, "settings", "Edit the step's settings file", lab_edit, has_two_files },
             { PRESS_ESCAPE, .label = "labs", .help = "Go back to the list of labs", .run = course_enter },
             { 0 },
