@@ -251,6 +251,27 @@ TEST(every_screen_survives_every_size)
     screen_close();
 }
 
+TEST(random_keys_clicks_and_sizes_lose_nothing)
+{
+    static const char keys[] = "123456123456\t\n\n\033 hjkljjgG[]{}aabHnnpprx?cwuo+esR7";
+
+    open_step();
+    save("y[i] = 2 * x[i];");
+    setenv("VISUAL", "true", true);
+    srand48(1);
+    for (int i = 0; i < 3000; i++) {
+        if (i % 200 == 0)
+            screen_resize(1 + (int)(lrand48() % 170), 1 + (int)(lrand48() % 50));
+        if (i % 4 == 0)
+            click_cell((int)lrand48());
+        press_key(keys[lrand48() % (sizeof keys - 1)]);
+        if (i % 300 == 0 && !strstr(screen_text(), "bench"))
+            settle();
+    }
+    screen_close();
+    assert_contains(get_file(KERNEL), "y[i] = 2 * x[i];");
+}
+
 TEST(a_plain_terminal_gets_ascii_and_no_colour)
 {
     open_course("vt100", "C");
@@ -286,4 +307,4 @@ RUN_TESTS(CASE(the_course_shows_progress_and_resumes_where_it_was_left),
           CASE(hints_open_one_at_a_time_and_stay_open),
           CASE(the_diff_shows_the_students_change_and_a_reset_keeps_it), CASE(each_export_is_one_key),
           CASE(help_lists_the_keys_and_the_mouse_presses_them), CASE(every_screen_survives_every_size),
-          CASE(a_plain_terminal_gets_ascii_and_no_colour))
+          CASE(random_keys_clicks_and_sizes_lose_nothing), CASE(a_plain_terminal_gets_ascii_and_no_colour))

@@ -116,13 +116,15 @@ static int find_cell(const char *text)
     return y * COLS + text_width(keep(strndup(line, place - line)));
 }
 
-void click(const char *text)
+void click_cell(int index)
 {
-    const int index = find_cell(text), key = grid.cells[index].key;
+    const int key = grid.cells[index % (grid.width * grid.height)].key;
 
     if (key)
         press_key(key);
 }
+
+void click(const char *text) { click_cell(find_cell(text)); }
 
 bool is_reversed(const char *text)
 {

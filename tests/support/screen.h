@@ -12,6 +12,7 @@ void screen_resize(int columns, int rows);
 void press(const char *keys); /* Each byte is a key. */
 void press_key(int key);
 void click(const char *text); /* On the first place that shows it. */
+void click_cell(int index);   /* Counting along the rows, and round again. */
 void settle(void);            /* Notices saves, and serves the jobs until none is left. */
 
 const char *screen_text(void); /* Lines with no spaces at their ends. */
