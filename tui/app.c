@@ -38,7 +38,10 @@ static void next_tab(struct app *app, int key)
     app->tab = (app->tab + (key == PRESS_TAB ? 1 : tab_count(app) - 1)) % tab_count(app);
 }
 
+static bool is_away(const struct app *app) { return app->place != &course_place; }
+
 static const struct binding common_keys[] = {
+    { PRESS_ESCAPE, 0, "labs", "Go back to the list of labs", course_enter, is_away },
     { PRESS_TAB, PRESS_BACK_TAB, .help = "Next or previous tab; its number goes straight there", next_tab,
       has_tabs },
     { 'x', .help = "Stop what is running", .run = stop, .applies = app_is_busy },
@@ -49,7 +52,7 @@ static const struct binding common_keys[] = {
 
 void app_bindings(const struct app *app, const struct screen *dialog, const struct binding **list)
 {
-    const struct binding *const tables[] = { app->place->tabs[app->tab]->keys, app->place->keys,
+    const struct binding *const tables[] = { app->place->tabs[app->tab]->keys, app->place->keys, export_keys,
                                              common_keys };
 
     for (size_t i = 0; i < (dialog ? 1 : COUNT_OF(tables)); i++)
@@ -176,7 +179,7 @@ void app_open_dialog(struct app *app, const struct screen *dialog)
 
 const json_t *app_row(const struct app *app) { return results_row(app->results, app->results->chosen); }
 
-bool has_runs(const struct app *app) { return results_count(app->results) > 0; }
+bool has_runs(const struct app *app) { return app->results && results_count(app->results) > 0; }
 
 void choose_run(struct app *app, int key)
 {

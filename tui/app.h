@@ -76,45 +76,29 @@ void app_go(struct app *app, const struct place *place, struct results *results)
 void app_show(struct app *app, const struct screen *tab);
 void app_open_dialog(struct app *app, const struct screen *dialog);
 const json_t *app_row(const struct app *app); /* The chosen one, or NULL. */
+bool has_runs(const struct app *app);
+void choose_run(struct app *app, int key); /* The next with ']', or else the one before. */
 
-/* Shared by the screens. */
+/* What the files in tui/screens ask of one another. A function that takes a key can be bound to one. */
 void course_resume(struct app *app);
 void course_enter(struct app *app, int key);
 const json_t *
 course_lab(const struct app *app); /* The one under the cursor, which is the one that is open. */
 void bench_enter(struct app *app, int key);
-void lab_enter(struct app *app);                                     /* At the step under the cursor. */
-bool lab_watch(struct app *app);                                     /* Marks again if a file has changed. */
+
+void lab_enter(struct app *app); /* At the step under the cursor. */
+bool lab_watch(struct app *app); /* Marks again if a file has changed. */
+void lab_edit(struct app *app, int key);
 bool lab_call(struct app *app, const char *function, json_t *extra); /* One that gives the view. */
 bool lab_hides(const struct app *app, const json_t *row);            /* Its source may be the answer. */
-const json_t *lab_open_question(const struct app *app, bool only_predictions); /* The first unanswered. */
-void lab_edit(struct app *app, int key);
+bool lab_lacks_prediction(const struct app *app);
 void questions_open(struct app *app, int key);
 void hints_open(struct app *app, int key);
+
 json_t *plots_requests(const struct app *app); /* As board_requests() gives them. */
-void choose_run(struct app *app, int key);
-bool has_runs(const struct app *app);
 
 void prompt_open(struct app *app, const char *title, const char *text,
                  void (*accept)(struct app *, const char *));
 bool entry_type(struct entry *entry, int key); /* False for a key that is not for typing. */
 void entry_draw(struct canvas *page, const struct entry *entry);
-
-bool has_exports(const struct app *app);
-void export_csv(struct app *app, int key);
-void export_report(struct app *app, int key);
-void export_submission(struct app *app, int key);
-void export_program(struct app *app, int key);
-#define EXPORT_KEYS                                                                                          \
-    { 'c', .label = "CSV", .help = "Export the marks and the runs as CSV", .run = export_csv,                \
-      .applies = has_exports },                                                                              \
-        { 'w', .help = "Export a web page with the plots", .run = export_report, .applies = has_exports },   \
-    {                                                                                                        \
-        'u', .help = "Export the chosen run as a .cu program for nvcc", .run = export_program,               \
-             .applies = has_runs                                                                             \
-    }
-#define RUN_KEYS                                                                                             \
-    {                                                                                                        \
-        '[', ']', "run", "Choose another run", choose_run, has_runs                                          \
-    }
 #endif

@@ -170,20 +170,20 @@ static void settings(struct app *app, int key)
     prompt_open(app, "Settings", get_text(app->bench.setup, "prompt"), set_typed);
 }
 
+static const struct binding menus_keys[] = {
+    { ANY_MOVE, .help = "Move among the menus and their items", .run = move },
+    { ' ', .label = "tick", .help = "Tick or untick the item", .run = tick },
+    { 'o', .label = "only this", .help = "Tick the item and no other in its menu", .run = tick },
+    { PRESS_ENTER, .label = "run", .help = "Run what is ticked", .run = run },
+    { '+', 0, "add", "Add an item of your own to this menu", add, takes_more },
+    { 's', 0, "settings", "Change the family's settings, or give it an input file", settings, has_settings },
+    { 0 },
+};
+
 const struct screen menus_screen = {
     .name = "Menus",
     .draw = draw,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .help = "Move among the menus and their items", .run = move },
-            { ' ', .label = "tick", .help = "Tick or untick the item", .run = tick },
-            { 'o', .label = "only this", .help = "Tick the item and no other in its menu", .run = tick },
-            { PRESS_ENTER, .label = "run", .help = "Run what is ticked", .run = run },
-            { '+', 0, "add", "Add an item of your own to this menu", add, takes_more },
-            { 's', 0, "settings", "Change the family's settings, or give it an input file", settings,
-              has_settings },
-            { 0 },
-        },
+    .keys = menus_keys,
 };
 
 static void draw_title(const struct app *app, const struct canvas *line)
@@ -194,15 +194,14 @@ static void draw_title(const struct app *app, const struct canvas *line)
     canvas_text(line, x, 0, STYLE_BOLD, "%s", get_text(app->bench.setup, "title"));
 }
 
+static const struct binding bench_keys[] = {
+    { 'r', .help = "Run again", .run = run },
+    { 0 },
+};
+
 const struct place bench_place = {
     .draw_title = draw_title,
     .tabs = (const struct screen *const[]){ &menus_screen, &result_screen, &plots_screen, &source_screen,
                                             &diff_screen, &runs_screen, NULL },
-    .keys =
-        (const struct binding[]){
-            { 'r', .help = "Run again", .run = run },
-            EXPORT_KEYS,
-            { PRESS_ESCAPE, .label = "labs", .help = "Go back to the list of labs", .run = course_enter },
-            { 0 },
-        },
+    .keys = bench_keys,
 };

@@ -171,24 +171,26 @@ static void move(struct app *app, int key)
     }
 }
 
+static const struct binding course_keys[] = {
+    { ANY_MOVE, 0, "choose", "Choose a lab; → then chooses among its steps", move, has_labs },
+    { PRESS_ENTER, 0, "open", "Open the lab at the chosen step", open_step, has_labs },
+    { 0 },
+};
+
 static const struct screen course_screen = {
     .name = "Course",
     .draw = draw,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, 0, "choose", "Choose a lab; → then chooses among its steps", move, has_labs },
-            { PRESS_ENTER, 0, "open", "Open the lab at the chosen step", open_step, has_labs },
-            { 0 },
-        },
+    .keys = course_keys,
+};
+
+static const struct binding place_keys[] = {
+    { 'b', .label = "free bench", .help = "Run any stages, sizes and blocks on any device",
+      .run = bench_enter },
+    { 0 },
 };
 
 const struct place course_place = {
     .draw_title = draw_title,
     .tabs = (const struct screen *const[]){ &course_screen, NULL },
-    .keys =
-        (const struct binding[]){
-            { 'b', .label = "free bench", .help = "Run any stages, sizes and blocks on any device",
-              .run = bench_enter },
-            { 0 },
-        },
+    .keys = place_keys,
 };

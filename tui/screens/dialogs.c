@@ -46,16 +46,17 @@ static void draw_help(struct app *app, struct canvas *canvas)
     dialog_draw(app, canvas, "Keys", draw_key_list);
 }
 
+static const struct binding help_keys[] = {
+    { ANY_MOVE, .label = "scroll", .run = dialog_scroll },
+    { '?', 'q', .run = dialog_close },
+    { PRESS_ESCAPE, .label = "close", .run = dialog_close },
+    { 0 },
+};
+
 const struct screen help_dialog = {
     .name = "Keys",
     .draw = draw_help,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .label = "scroll", .run = dialog_scroll },
-            { '?', 'q', .run = dialog_close },
-            { PRESS_ESCAPE, .label = "close", .run = dialog_close },
-            { 0 },
-        },
+    .keys = help_keys,
 };
 
 bool entry_type(struct entry *entry, int key)
@@ -114,14 +115,15 @@ static void accept_prompt(struct app *app, int key)
     app->prompt.accept(app, app->entry.text);
 }
 
+static const struct binding prompt_keys[] = {
+    { PRESS_ENTER, .label = "accept", .run = accept_prompt },
+    { PRESS_ESCAPE, .label = "cancel", .run = dialog_close },
+    { 0 },
+};
+
 const struct screen prompt_dialog = {
     .name = "Prompt",
     .draw = draw_prompt,
     .type = type_in_prompt,
-    .keys =
-        (const struct binding[]){
-            { PRESS_ENTER, .label = "accept", .run = accept_prompt },
-            { PRESS_ESCAPE, .label = "cancel", .run = dialog_close },
-            { 0 },
-        },
+    .keys = prompt_keys,
 };

@@ -50,14 +50,15 @@ static void choose(struct app *app, int key)
     results->diff_page.top = 0;
 }
 
+static const struct binding diff_keys[] = {
+    { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
+    { '[', ']', "pair", "Compare the previous or the next pair", choose, has_versions },
+    { '{', '}', "from", "Compare with another version", choose, has_versions },
+    { 0 },
+};
+
 const struct screen diff_screen = {
     .name = "Diff",
     .draw = draw,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
-            { '[', ']', "pair", "Compare the previous or the next pair", choose, has_versions },
-            { '{', '}', "from", "Compare with another version", choose, has_versions },
-            { 0 },
-        },
+    .keys = diff_keys,
 };

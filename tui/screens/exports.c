@@ -24,8 +24,6 @@ static char *export_path(struct app *app, const char *ending)
     return path;
 }
 
-bool has_exports(const struct app *app) { return app->place == &lab_place || has_runs(app); }
-
 static void finish_results(struct app *app, const json_t *results)
 {
 
@@ -33,7 +31,7 @@ static void finish_results(struct app *app, const json_t *results)
              get_number(results, "max_points"), get_text(results, "path"), app->notice.message);
 }
 
-void export_csv(struct app *app, int key)
+static void export_csv(struct app *app, int key)
 {
     static const struct task task = { "exporting", .finish = finish_results };
     struct error err;
@@ -53,7 +51,7 @@ void export_csv(struct app *app, int key)
     json_decref(rows);
 }
 
-void export_report(struct app *app, int key)
+static void export_report(struct app *app, int key)
 {
     const json_t *view = app->place == &lab_place ? app->lab.view : NULL;
     json_t *title = view ? json_sprintf("%s: %s", get_text(view, "lab_title"), get_text(view, "title"))
@@ -83,7 +81,7 @@ static void finish_submission(struct app *app, const json_t *result)
         app_tell(app, STYLE_GOOD, "%s\n%s", app->notice.message, json_string_value(line));
 }
 
-void export_submission(struct app *app, int key)
+static void export_submission(struct app *app, int key)
 {
     static const struct task task = { "packing", .finish = finish_submission };
 
@@ -99,7 +97,7 @@ static void finish_program(struct app *app, const json_t *paths)
              json_string_value(json_array_get(paths, 0)));
 }
 
-void export_program(struct app *app, int key)
+static void export_program(struct app *app, int key)
 {
     static const struct task task = { "exporting", .finish = finish_program };
     const json_t *row = app_row(app);
@@ -120,3 +118,15 @@ void export_program(struct app *app, int key)
         free(path);
     }
 }
+
+static bool is_in_lab(const struct app *app) { return app->place == &lab_place; }
+
+static bool has_exports(const struct app *app) { return is_in_lab(app) || has_runs(app); }
+
+const struct binding export_keys[] = {
+    { 'c', 0, "CSV", "Export the marks and the runs as CSV", export_csv, has_exports },
+    { 'w', 0, NULL, "Export a web page with the plots", export_report, has_exports },
+    { 'u', 0, NULL, "Export the chosen run as a .cu program for nvcc", export_program, has_runs },
+    { 'S', 0, NULL, "Make the zip to hand in", export_submission, is_in_lab },
+    { 0 },
+};

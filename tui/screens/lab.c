@@ -67,15 +67,15 @@ bool lab_call(struct app *app, const char *function, json_t *extra)
     return true;
 }
 
-const json_t *lab_open_question(const struct app *app, bool only_predictions)
+bool lab_lacks_prediction(const struct app *app)
 {
     const json_t *question;
     size_t i;
 
     json_array_foreach (json_object_get(app->lab.view, "questions"), i, question)
-        if (!json_object_get(question, "answer") && (!only_predictions || get_flag(question, "prediction")))
-            return question;
-    return NULL;
+        if (!json_object_get(question, "answer") && get_flag(question, "prediction"))
+            return true;
+    return false;
 }
 
 bool lab_hides(const struct app *app, const json_t *row)
@@ -172,7 +172,7 @@ static void mark(struct app *app)
 
     free(app->lab.stamp);
     app->lab.stamp = stamp_of(app, true);
-    if (app->lab.awaits_prediction && lab_call(app, "view", NULL) && lab_open_question(app, true))
+    if (app->lab.awaits_prediction && lab_call(app, "view", NULL) && lab_lacks_prediction(app))
         return;
     app->lab.awaits_prediction = false;
     job_cancel(&app->jobs[JOB_MARKING]);
@@ -270,24 +270,22 @@ static bool has_hints(const struct app *app) { return get_integer(app->lab.view,
 
 static bool has_two_files(const struct app *app) { return file_at(app, 2); }
 
+static const struct binding lab_keys[] = {
+    { 'e', .label = "edit", .help = "Open $EDITOR at the fault; a save in any editor marks the step",
+      .run = lab_edit },
+    { 'a', 0, "answer", "Answer the questions", questions_open, has_questions },
+    { 'H', 0, "hint", "Open a hint", hints_open, has_hints },
+    { 'n', .label = "next", .help = "Go to the next step", .run = change_step },
+    { 'p', .help = "Go to the previous step", .run = change_step },
+    { 'r', .help = "Mark and run again", .run = run_again },
+    { 'R', .help = "Start the step again, keeping a copy of your work", .run = reset },
+    { 's', 0, NULL, "Edit the step's settings file", lab_edit, has_two_files },
+    { 0 },
+};
+
 const struct place lab_place = {
     .draw_title = draw_title,
     .tabs = (const struct screen *const[]){ &step_screen, &result_screen, &plots_screen, &source_screen,
                                             &diff_screen, &runs_screen, NULL },
-    .keys =
-        (const struct binding[]){
-            { 'e', .label = "edit", .help = "Open $EDITOR at the fault; a save in any editor marks the step",
-              .run = lab_edit },
-            { 'a', 0, "answer", "Answer the questions", questions_open, has_questions },
-            { 'H', 0, "hint", "Open a hint", hints_open, has_hints },
-            { 'n', .label = "next", .help = "Go to the next step", .run = change_step },
-            { 'p', .help = "Go to the previous step", .run = change_step },
-            { 'r', .help = "Mark and run again", .run = run_again },
-            { 'R', .help = "Start the step again, keeping a copy of your work", .run = reset },
-            EXPORT_KEYS,
-            { 'S', .help = "Make the zip to hand in", .run = export_submission },
-            { 's', 0, "settings", "Edit the step's settings file", lab_edit, has_two_files },
-            { PRESS_ESCAPE, .label = "labs", .help = "Go back to the list of labs", .run = course_enter },
-            { 0 },
-        },
+    .keys = lab_keys,
 };

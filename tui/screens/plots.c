@@ -103,14 +103,15 @@ static void open_run(struct app *app, int key)
     app_show(app, &result_screen);
 }
 
+static const struct binding plots_keys[] = {
+    { ANY_MOVE, .label = "cursor", .help = "Move the cursor, which reads off values", .run = move },
+    { '[', ']', "plot", "Go to another plot", change_plot, NULL },
+    { PRESS_ENTER, .help = "Show the run under the cursor", .run = open_run, .applies = has_runs },
+    { 0 },
+};
+
 const struct screen plots_screen = {
     .name = "Plots",
     .draw = draw,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .label = "cursor", .help = "Move the cursor, which reads off values", .run = move },
-            { '[', ']', "plot", "Go to another plot", change_plot, NULL },
-            { PRESS_ENTER, .help = "Show the run under the cursor", .run = open_run, .applies = has_runs },
-            { 0 },
-        },
+    .keys = plots_keys,
 };

@@ -128,7 +128,7 @@ static void give_answer(struct app *app, int key)
     if (lab_call(app, "answer", answer)) {
         const bool is_same = json_equal(before, question_of(app));
         const bool is_last = !json_array_get(questions_of(app), app->lab.question + 1);
-        if (get_flag(before, "prediction") && !is_same ? !lab_open_question(app, true) : is_same && is_last)
+        if (get_flag(before, "prediction") && !is_same ? !lab_lacks_prediction(app) : is_same && is_last)
             dialog_close(app, key);
         else if (is_same || get_flag(before, "prediction"))
             change_question(app, key);
@@ -153,19 +153,20 @@ static void move_choice(struct app *app, int key)
     dialog_scroll(app, key);
 }
 
+static const struct binding question_keys[] = {
+    { ANY_MOVE, .run = move_choice },
+    { PRESS_ENTER, .label = "answer, then go on", .run = give_answer },
+    { PRESS_TAB, .label = "next question", .run = change_question },
+    { PRESS_BACK_TAB, .run = change_question },
+    { PRESS_ESCAPE, .label = "close", .run = dialog_close },
+    { 0 },
+};
+
 const struct screen question_dialog = {
     .name = "Question",
     .draw = draw_question,
     .type = type_answer,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .run = move_choice },
-            { PRESS_ENTER, .label = "answer, then go on", .run = give_answer },
-            { PRESS_TAB, .label = "next question", .run = change_question },
-            { PRESS_BACK_TAB, .run = change_question },
-            { PRESS_ESCAPE, .label = "close", .run = dialog_close },
-            { 0 },
-        },
+    .keys = question_keys,
 };
 
 static int opened_hints(const struct app *app)
@@ -214,15 +215,16 @@ static void draw_hints(struct app *app, struct canvas *canvas)
     free(title);
 }
 
+static const struct binding hints_keys[] = {
+    { ANY_MOVE, .run = dialog_scroll },
+    { 'H', .label = "another hint", .run = open_another, .applies = has_more_hints },
+    { PRESS_ENTER, 'q', .run = dialog_close },
+    { PRESS_ESCAPE, .label = "close", .run = dialog_close },
+    { 0 },
+};
+
 const struct screen hints_dialog = {
     .name = "Hints",
     .draw = draw_hints,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .run = dialog_scroll },
-            { 'H', .label = "another hint", .run = open_another, .applies = has_more_hints },
-            { PRESS_ENTER, 'q', .run = dialog_close },
-            { PRESS_ESCAPE, .label = "close", .run = dialog_close },
-            { 0 },
-        },
+    .keys = hints_keys,
 };

@@ -211,13 +211,14 @@ static void draw(struct app *app, struct canvas *canvas)
 
 static void scroll(struct app *app, int key) { scroll_move(&app->results->result_page, key); }
 
+static const struct binding result_keys[] = {
+    { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
+    { '[', ']', "run", "Choose another run", choose_run, has_runs },
+    { 0 },
+};
+
 const struct screen result_screen = {
     .name = "Result",
     .draw = draw,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
-            RUN_KEYS,
-            { 0 },
-        },
+    .keys = result_keys,
 };

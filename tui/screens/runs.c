@@ -86,14 +86,14 @@ static void move(struct app *app, int key)
 
 static void open_run(struct app *app, int key) { (void)key, app_show(app, &result_screen); }
 
+static const struct binding runs_keys[] = {
+    { ANY_MOVE, .label = "choose", .help = "Choose the run that Result and Source show", .run = move },
+    { PRESS_ENTER, .label = "show", .help = "Show the chosen run", .run = open_run },
+    { 0 },
+};
+
 const struct screen runs_screen = {
     .name = "Runs",
     .draw = draw,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .label = "choose", .help = "Choose the run that Result and Source show",
-              .run = move },
-            { PRESS_ENTER, .label = "show", .help = "Show the chosen run", .run = open_run },
-            { 0 },
-        },
+    .keys = runs_keys,
 };

@@ -34,6 +34,7 @@ extern const struct place course_place, lab_place, bench_place;
 extern const struct screen step_screen, menus_screen;
 extern const struct screen result_screen, plots_screen, source_screen, diff_screen, runs_screen;
 extern const struct screen help_dialog, hints_dialog, question_dialog, prompt_dialog;
+extern const struct binding export_keys[];
 
 /* The keys that work now, the most particular first. Ends with NULL. */
 enum { MOST_BINDINGS = 48 };

@@ -209,14 +209,15 @@ static void next_costliest(struct app *app, int key)
         go_to(&app->results->source, row, next ? next : row_costliest_line(row));
 }
 
+static const struct binding source_keys[] = {
+    { ANY_MOVE, .label = "line", .help = "Choose a line", .run = move },
+    { ' ', .label = "costly", .help = "Go to the next costliest line", .run = next_costliest },
+    { '[', ']', "run", "Choose another run", choose_run, has_runs },
+    { 0 },
+};
+
 const struct screen source_screen = {
     .name = "Source",
     .draw = draw,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .label = "line", .help = "Choose a line", .run = move },
-            { ' ', .label = "costly", .help = "Go to the next costliest line", .run = next_costliest },
-            RUN_KEYS,
-            { 0 },
-        },
+    .keys = source_keys,
 };

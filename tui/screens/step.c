@@ -38,7 +38,8 @@ static const json_t *criteria_of(const struct app *app)
 /* One line for them all, since their words are a key away. */
 static void draw_questions(const struct app *app, struct canvas *page)
 {
-    const json_t *criterion, *open = lab_open_question(app, true);
+    const bool must_predict = lab_lacks_prediction(app);
+    const json_t *criterion;
     double points = 0, most = 0;
     int x = 0;
     size_t i;
@@ -57,9 +58,9 @@ static void draw_questions(const struct app *app, struct canvas *page)
     const struct canvas line =
         canvas_part(page, 0, page->y, marks_draw_points(page, page->width, page->y, sum), 1);
     x = canvas_text(&line, x + 1, 0, STYLE_PLAIN, "Questions");
-    if (open || points < most)
-        canvas_text(&line, x, 0, open ? STYLE_WARNING | STYLE_BOLD : STYLE_FAINT,
-                    open ? ": press a, and predict first" : ": press a");
+    if (must_predict || points < most)
+        canvas_text(&line, x, 0, must_predict ? STYLE_WARNING | STYLE_BOLD : STYLE_FAINT,
+                    must_predict ? ": press a, and predict first" : ": press a");
     page->y++;
     json_decref(sum);
 }
@@ -149,13 +150,14 @@ static void scroll(struct app *app, int key)
     scroll_move(&app->lab.handout, key == ' ' ? PRESS_PAGE_DOWN : key);
 }
 
+static const struct binding step_keys[] = {
+    { ANY_MOVE, .label = "read", .help = "Scroll the handout", .run = scroll },
+    { ' ', .help = "Read on by a page", .run = scroll },
+    { 0 },
+};
+
 const struct screen step_screen = {
     .name = "Step",
     .draw = draw,
-    .keys =
-        (const struct binding[]){
-            { ANY_MOVE, .label = "read", .help = "Scroll the handout", .run = scroll },
-            { ' ', .help = "Read on by a page", .run = scroll },
-            { 0 },
-        },
+    .keys = step_keys,
 };
