@@ -66,6 +66,20 @@ static struct ptx_operand parse_number(struct lexer *lexer)
 }
 
 static struct ptx_operand parse_operand(struct lexer *lexer, int depth);
+static struct ptx_operand parse_name(struct lexer *lexer);
+
+/* literal = number ("(" name ")")?, where a number before a name is a mask for one byte of its address */
+static struct ptx_operand parse_literal(struct lexer *lexer)
+{
+    const struct ptx_operand number = parse_number(lexer);
+
+    if (!number.bits || !lexer_accept(lexer, "("))
+        return number;
+    struct ptx_operand name = parse_name(lexer);
+    name.byte = __builtin_ctzll(number.bits) / 8;
+    lexer_expect(lexer, ")");
+    return name;
+}
 
 /* operands = (operand ("," operand)*)? closer */
 static struct ptx_operand parse_operands(struct lexer *lexer, enum ptx_operand_kind kind, const char *closer,
@@ -93,7 +107,6 @@ static struct ptx_operand parse_name(struct lexer *lexer)
 
     name.name = lexer_take(lexer, TOKEN_WORD);
     if (text_equal(name.name, "generic") && lexer_accept(lexer, "(")) {
-        name.is_generic = true;
         name.name = lexer_take(lexer, TOKEN_WORD);
         lexer_expect(lexer, ")");
     }
@@ -102,7 +115,7 @@ static struct ptx_operand parse_name(struct lexer *lexer)
     return name;
 }
 
-/* operand = (number | name | "[" operands "]" | "{" operands "}" | "(" operands ")") ("|" name)? */
+/* operand = (literal | name | "[" operands "]" | "{" operands "}" | "(" operands ")") ("|" name)? */
 static struct ptx_operand parse_operand(struct lexer *lexer, int depth)
 {
     struct ptx_operand operand;
@@ -114,7 +127,7 @@ static struct ptx_operand parse_operand(struct lexer *lexer, int depth)
     else if (lexer_accept(lexer, "("))
         operand = parse_operands(lexer, PTX_LIST, ")", depth);
     else if (lexer->kind == TOKEN_NUMBER || lexer_sees(lexer, "-"))
-        operand = parse_number(lexer);
+        operand = parse_literal(lexer);
     else
         operand = parse_name(lexer);
     if (!lexer_accept(lexer, "|"))

@@ -1,6 +1,12 @@
 #include "engine/ptx/ptx.h"
 
+#include <ctype.h>
+#include <string.h>
+
 #include "base/text.h"
+
+static const char *const SPACE_NAMES[] = { "generic", "reg",   "param", "global",
+                                           "shared",  "local", "const", NULL };
 
 void ptx_free(struct ptx_module *module)
 {
@@ -68,10 +74,53 @@ bool ptx_type_named(const char *word, struct ptx_type *type)
 
 bool ptx_space_named(const char *word, enum ptx_space *space)
 {
-    const int index =
-        text_index(word, (const char *[]){ "reg", "param", "global", "shared", "local", "const", NULL });
+    const int index = text_index(word, SPACE_NAMES);
 
-    if (index >= 0)
-        *space = (enum ptx_space)(PTX_REG + index);
-    return index >= 0;
+    if (index > PTX_GENERIC)
+        *space = (enum ptx_space)index;
+    return index > PTX_GENERIC;
+}
+
+const char *ptx_space_name(enum ptx_space space) { return SPACE_NAMES[space]; }
+
+uint64_t ptx_literal(const struct ptx_operand *number, struct ptx_type type)
+{
+    union {
+        uint64_t bits;
+        float single;
+        double real;
+    } in = { .bits = number->bits }, out = { 0 };
+
+    if (type.kind != PTX_FLOAT || type.is_pair || type.bits < 32 ||
+        number->kind == (type.bits == 32 ? PTX_SINGLE : PTX_DOUBLE))
+        return number->bits;
+
+    const double real = number->kind == PTX_SINGLE   ? in.single
+                        : number->kind == PTX_DOUBLE ? in.real
+                                                     : (double)(int64_t)in.bits;
+    if (type.bits == 32)
+        out.single = (float)real;
+    else
+        out.real = real;
+    return out.bits;
+}
+
+/* A mangled name ends with the length and text of its last part, and then perhaps "E", or "_0" for a second
+ * variable of that name. */
+char *ptx_source_name(const char *symbol)
+{
+    if (text_starts_with(symbol, "__local_depot"))
+        return text_format("a local array");
+    for (const char *at = symbol; text_starts_with(symbol, "_Z") && *at; at++) {
+        char *name;
+        const size_t length = isdigit((unsigned char)*at) ? strtoul(at, &name, 10) : 0;
+        if (length == 0 || length > strlen(name))
+            continue;
+        const char *rest = name + length;
+        const bool ends_here =
+            !*rest || text_equal(rest, "E") || (*rest == '_' && !rest[strspn(rest, "_0123456789")]);
+        if (ends_here && (at[-1] == 'E' || at[-1] == 'L' || *rest == 'E'))
+            return text_format("%.*s", (int)length, name);
+    }
+    return text_format("%s", symbol);
 }

@@ -29,7 +29,7 @@ struct ptx_operand {
     enum ptx_operand_kind kind;
     const char *name;
     bool is_negated; /* !predicate */
-    bool is_generic; /* generic(variable), in an initial value. */
+    int byte;        /* Which byte of an address an initial value takes, as in 0xFF00(name). */
     uint64_t bits;
     struct ptx_operand *items;
     size_t item_count;
@@ -103,4 +103,11 @@ const struct ptx_variable *ptx_find_variable(const struct ptx_module *module, co
 /* Both take a word without its dot, such as "f32" or "shared", and return false for any other word. */
 bool ptx_type_named(const char *word, struct ptx_type *type);
 bool ptx_space_named(const char *word, enum ptx_space *space);
+const char *ptx_space_name(enum ptx_space space);
+
+/* The bits of a number as a value of the type: a real number is converted to its precision. */
+uint64_t ptx_literal(const struct ptx_operand *number, struct ptx_type type);
+
+/* "tile" for _ZZ8multiplyPfE4tile, and so on. The caller frees it. */
+char *ptx_source_name(const char *symbol);
 #endif

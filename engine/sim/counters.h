@@ -21,15 +21,21 @@
     X(texture_requests)                                                                                      \
     X(atomics)                                                                                               \
     X(atomic_conflicts)                                                                                      \
+    X(global_atomic_lanes) \
     X(barriers)                                                                                              \
     X(flops)
+
+/* Counted only on request, and reported as shares. */
+#define REDUNDANCY_COUNTERS(X) X(uniform_instructions) X(repeated_instructions)
 
 struct counters {
 #define COUNTER(name) uint64_t name;
     COUNTERS(COUNTER)
+    REDUNDANCY_COUNTERS(COUNTER)
 #undef COUNTER
 };
 
+void counters_merge(struct counters *total, const struct counters *more);
 void counters_add(struct counters *total, const struct counters *more, double scale);
 void counters_report(const struct counters *counters, json_t *object);
 #endif

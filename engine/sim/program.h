@@ -1,138 +1,140 @@
-/* program.h - a kernel's PTX, decoded once for running. */
+/* program.h - a kernel and the functions that it calls, decoded once for running. */
 #ifndef WARPLAB_PROGRAM_H
 #define WARPLAB_PROGRAM_H
-#include "engine/sim/regions.h"
+#include "engine/sim/lanes.h"
+#include "engine/sim/memory/regions.h"
 
-#define OPCODES(X)                                                                                           \
-    X(ret)                                                                                                   \
-    X(exit)                                                                                                  \
-    X(bra)                                                                                                   \
-    X(bar)                                                                                                   \
-    X(barrier)                                                                                               \
-    X(membar)                                                                                                \
-    X(ld)                                                                                                    \
-    X(st)                                                                                                    \
-    X(atom)                                                                                                  \
-    X(tex)                                                                                                   \
-    X(shfl)                                                                                                  \
-    X(vote)                                                                                                  \
-    X(mov)                                                                                                   \
-    X(cvta)                                                                                                  \
-    X(cvt)                                                                                                   \
-    X(add)                                                                                                   \
-    X(sub)                                                                                                   \
-    X(mul)                                                                                                   \
-    X(mad)                                                                                                   \
-    X(fma)                                                                                                   \
-    X(div)                                                                                                   \
-    X(rem)                                                                                                   \
-    X(neg)                                                                                                   \
-    X(abs)                                                                                                   \
-    X(min)                                                                                                   \
-    X(max)                                                                                                   \
-    X(and)                                                                                                   \
-    X(or)                                                                                                    \
-    X(xor)                                                                                                   \
-    X(not )                                                                                                  \
-    X(shl)                                                                                                   \
-    X(shr)                                                                                                   \
-    X(setp)                                                                                                  \
-    X(selp)                                                                                                  \
-    X(sqrt)                                                                                                  \
-    X(rcp)                                                                                                   \
-    X(popc)                                                                                                  \
-    X(clz)                                                                                                   \
-    X(brev)                                                                                                  \
-    X(bfi)                                                                                                   \
-    X(bfe)                                                                                                   \
-    X(copysign)
-#define OPCODE(name) OP_##name,
-enum opcode { OPCODES(OPCODE) OP_UNSUPPORTED };
+enum { SEGMENT_BITS = 15, SEGMENT_LIMIT = 1 << SEGMENT_BITS };
 
-#define MODIFIERS(X)                                                                                         \
-    X(eq)                                                                                                    \
-    X(ne)                                                                                                    \
-    X(lt)                                                                                                    \
-    X(le)                                                                                                    \
-    X(gt)                                                                                                    \
-    X(ge)                                                                                                    \
-    X(equ)                                                                                                   \
-    X(neu)                                                                                                   \
-    X(ltu)                                                                                                   \
-    X(leu)                                                                                                   \
-    X(gtu)                                                                                                   \
-    X(geu)                                                                                                   \
-    X(num)                                                                                                   \
-    X(nan)                                                                                                   \
-    X(lo)                                                                                                    \
-    X(hi)                                                                                                    \
-    X(wide)                                                                                                  \
-    X(rn)                                                                                                    \
-    X(rni)                                                                                                   \
-    X(rzi)                                                                                                   \
-    X(rmi)                                                                                                   \
-    X(rpi)                                                                                                   \
-    X(add)                                                                                                   \
-    X(min)                                                                                                   \
-    X(max)                                                                                                   \
-    X(and)                                                                                                   \
-    X(or)                                                                                                    \
-    X(exch)                                                                                                  \
-    X(cas)                                                                                                   \
-    X(up)                                                                                                    \
-    X(down)                                                                                                  \
-    X(bfly)                                                                                                  \
-    X(idx)                                                                                                   \
-    X(ballot)                                                                                                \
-    X(all)                                                                                                   \
-    X(any)                                                                                                   \
-    X(to)                                                                                                    \
-    X(sync)                                                                                                  \
-    X(warp)                                                                                                  \
-    X(uni)                                                                                                   \
-    X(nc)                                                                                                    \
-    X(volatile)                                                                                              \
-    X(gl)                                                                                                    \
-    X(v2)                                                                                                    \
-    X(v4)                                                                                                    \
-    X(1d)                                                                                                    \
-    X(2d)
-#define MODIFIER(name) MOD_##name,
-enum modifier { MODIFIERS(MODIFIER) };
+/* Every operand is a vector with an item for each lane, constants included, so an instruction needs no
+ * cases for where its operands come from. */
+enum bank { BANK_FRAME, BANK_CONSTANT, BANK_WARP, BANK_BLOCK, BANK_SCRATCH, BANK_COUNT };
 
-/* The first registers hold threadIdx, blockDim, blockIdx and gridDim, and then a place for results nobody
- * wants. */
-enum { REGISTER_TID = 0, REGISTER_NTID = 3, REGISTER_CTAID = 6, REGISTER_NCTAID = 9, REGISTER_SINK = 12 };
-enum { NO_REGISTER = -1, OPERAND_LIMIT = 8 };
+/* A predicate is one mask. Values of 8 and 16 bits lie in the low end of 32, and the rest is to be ignored.
+ */
+enum size_class { CLASS_PREDICATE, CLASS_NARROW, CLASS_WIDE, CLASS_COUNT };
 
-/* Its value is the register's, if it has one, plus the constant. */
-struct operand {
-    int reg;
-    uint64_t constant;
+enum warp_special { SPECIAL_TID, SPECIAL_LANEID = 3, SPECIAL_WARPID, SPECIAL_LANEMASK, WARP_SPECIALS = 10 };
+enum block_special {
+    SPECIAL_CTAID,
+    SPECIAL_NTID = 3,
+    SPECIAL_NCTAID = 6,
+    SPECIAL_DYNAMIC_SHARED = 9,
+    SPECIAL_SMID,
+    SPECIAL_NSMID,
+    BLOCK_SPECIALS
 };
 
+struct operand {
+    uint32_t offset; /* In bytes, into the bank. */
+    uint32_t slot;   /* Numbers the registers of a frame from 1. It is 0 for any other operand. */
+    uint8_t bank, size_class;
+    bool is_negated;
+};
+
+/* How doubt passes from an instruction's sources to its results. See checks/doubt.h. */
+enum role {
+    ROLE_COMPUTES, /* From any source. */
+    ROLE_COPIES,
+    ROLE_SELECTS, /* From the source that the third one picks. */
+    ROLE_AND,     /* Not if the other source is surely zero. */
+    ROLE_OR,      /* Not if the other predicate is surely true. */
+    ROLE_PACKS,   /* Only if all the pieces are in doubt. */
+    ROLE_OWN,     /* The instruction sees to it. */
+};
+
+/* What an instruction does to the order of instructions. All but the first end a segment. */
+enum ending { ENDING_NONE, ENDING_PAUSES, ENDING_LEAVES };
+
+enum rounding { ROUND_NEAREST, ROUND_ZERO, ROUND_DOWN, ROUND_UP };
+
+struct warp;
+struct instruction;
+typedef void handler(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
+typedef uint64_t lane_function(const struct instruction *instruction, const uint64_t *sources);
+
 struct instruction {
-    enum opcode opcode;
-    uint64_t modifiers;
-    enum ptx_space space;
+    handler *run;
+    struct operand *operands; /* Results and then sources, with every list spread out. */
+    bool is_guarded;
+    uint8_t result_count, operand_count;
+    uint8_t decisive_count; /* So many of the first sources choose an address or a path. */
+    uint32_t site;          /* Its index in the program. */
+    int64_t offset;         /* Added to the address. */
+    uint32_t shape;         /* The first of its places to remember the shape of an access. */
+    struct operand guard;
+
     struct ptx_type type, source_type;
-    struct operand guard, operands[OPERAND_LIMIT]; /* Lists and addresses are spread out in order. */
-    bool guard_is_negated;
-    int operand_count;
-    int result_count; /* How many operands the first one was spread over. */
+    enum ptx_space space;
+    int variant; /* Which comparison, atomic operation, kind of shuffle and so on. */
+    enum rounding rounding;
+    bool flushes, saturates;
+    bool may_fuse;  /* A multiply, add or subtract with no rounding given. */
+    handler *inner; /* What `run` wraps, if anything. */
+    lane_function *for_lane;
+
+    bool is_volatile;
+    bool is_atomic;     /* A load or store that is meant to meet those of other threads. */
+    bool releases;      /* Has a fence built in. */
+    bool is_block_only; /* That fence, or this one, does not reach other blocks. */
+    bool synchronises;  /* May order one thread's accesses with another's. */
+    bool is_result_unused;
+
+    enum role role;
+    enum ending ending;
+    uint32_t *targets; /* Segments. */
+    size_t target_count;
+    const void *detail;         /* Belongs to `run`. */
+    const uint32_t *live_slots; /* If it synchronises: those that may be read later, ending with 0. */
+    uint32_t flops;             /* For each lane. */
+    uint32_t cost, lane_cost;   /* Towards the budget, in rough nanoseconds of simulation. */
     const struct ptx_instruction *source;
+};
+
+/* Instructions that always run together: a basic block. */
+struct segment {
+    uint32_t first, count;
+    uint32_t next; /* Where its lanes go unless the last instruction sends them elsewhere. */
+    uint32_t cost, lane_cost;
+    bool closes_loop; /* An empty segment, where lanes gather before the next trip. */
+};
+
+struct routine {
+    const struct ptx_function *function;
+    uint32_t entry;
+    struct region **parameters, **results;
+    struct operand *unset; /* Registers that some path reads before writing. */
+    size_t unset_count;
+    size_t local_bytes;
 };
 
 struct program {
     struct instruction *instructions;
     size_t instruction_count;
-    const char **register_names;
-    size_t register_count;
+    struct segment *segments; /* So ordered that running the lowest first brings parted lanes together. */
+    size_t segment_count;
+    struct routine *routines; /* The kernel comes first. */
+    size_t routine_count;
+    struct region **shared; /* The shared arrays that it names. */
+    size_t shared_count;
+    uint64_t (*constants)[WARP_SIZE];
+    size_t constant_count;
+    size_t register_bytes, slot_count, shape_count;
+    size_t callee_local_bytes; /* The most that a function other than the kernel has. */
+    struct arena arena;
 };
 
-/* An instruction that cannot be decoded becomes OP_UNSUPPORTED, and faults if it is reached. */
-struct program program_decode(const struct ptx_function *function, const struct regions *regions);
-void program_free(struct program *program);
+/* An instruction that cannot be decoded faults if it is reached. Returns NULL if the kernel is too large. */
+struct program *program_decode(const struct ptx_module *ptx, const struct ptx_function *kernel,
+                               struct regions *regions);
+void program_free(struct program *program); /* Accepts NULL. */
 
-#define HAS(instruction, modifier) ((instruction)->modifiers >> MOD_##modifier & 1)
+INLINE const struct operand *sources_of(const struct instruction *instruction)
+{
+    return instruction->operands + instruction->result_count;
+}
+INLINE int source_count(const struct instruction *instruction)
+{
+    return instruction->operand_count - instruction->result_count;
+}
 #endif

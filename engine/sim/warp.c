@@ -1,121 +1,271 @@
 #include "engine/sim/warp.h"
 
-#include "engine/sim/arithmetic.h"
+#include "engine/sim/checks/fault.h"
+#include "engine/sim/observer.h"
+#include "engine/sim/ops/async_copy.h"
+#include "engine/sim/ops/collective.h"
+#include "engine/sim/redundancy.h"
 
-static void compute(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+enum { LOCAL_BYTE_LIMIT = 64 << 20 };
+
+/* A look that repeats a recent one and changes nothing weighs most. */
+enum { PATIENCE = 1 << 14, FRUITLESS_POLL = PATIENCE / 4 };
+
+static void set_specials(struct warp *warp, struct extent block)
 {
-    const enum opcode opcode = instruction->opcode;
-    uint64_t in[OPERAND_LIMIT] = { 0 };
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
+        const int64_t thread = thread_of(warp, lane);
+        const uint32_t own = 1U << lane, below = own - 1;
+        const uint32_t values[WARP_SPECIALS] = {
+            (uint32_t)(thread % block.x),
+            (uint32_t)(thread / block.x % block.y),
+            (uint32_t)(thread / block.x / block.y),
+            lane,
+            (uint32_t)warp->index,
+            own,
+            below | own,
+            below,
+            ~below,
+            ~(below | own),
+        };
+        for (int i = 0; i < WARP_SPECIALS; i++)
+            warp->specials[i][lane] = values[i];
+    }
+}
 
-    FOR_EACH_LANE (lane, lanes) {
-        for (int i = 1; i < instruction->operand_count; i++)
-            in[i - 1] = warp_read(warp, instruction->operands[i], lane);
-        if (instruction->result_count == 2) { /* mov.b64 {low, high}, whole */
-            warp_write(warp, instruction->operands[0], lane, (uint32_t)in[1]);
-            warp_write(warp, instruction->operands[1], lane, in[1] >> 32);
-        } else {
-            warp_write(warp, instruction->operands[0], lane, evaluate(instruction, opcode, in));
+void warp_open(struct warp *warp, struct block *block, int index)
+{
+    *warp = (struct warp){ .block = block, .index = index };
+    warp->banks[BANK_CONSTANT] = (unsigned char *)block->program->constants;
+    warp->banks[BANK_WARP] = (unsigned char *)warp->specials;
+    warp->banks[BANK_BLOCK] = (unsigned char *)block->specials;
+    set_specials(warp, block->grid->launch->block);
+}
+
+void warp_close(struct warp *warp)
+{
+    for (struct frame **frame = warp->frames; frame <= warp->frames + CALL_DEPTH_LIMIT && *frame; frame++) {
+        free((*frame)->registers);
+        memory_close(&(*frame)->locals);
+        free((*frame)->doubted);
+        free((*frame)->doubts);
+        free(*frame);
+    }
+    async_copies_drop(warp);
+}
+
+static struct frame *open_frame(struct warp *warp, uint32_t depth)
+{
+    const struct program *program = warp->block->program;
+    const size_t local_bytes =
+        WARP_SIZE * (depth ? program->callee_local_bytes : program->routines[0].local_bytes);
+    const size_t threads_locals = local_bytes * MAX(depth, 1) * (size_t)warp->block->warp_count;
+
+    if (threads_locals > LOCAL_BYTE_LIMIT)
+        fault_at(
+            warp, program->instructions, STATUS_UNSUPPORTED,
+            "the threads of a block need over %d MiB for their local arrays; use smaller arrays or blocks",
+            LOCAL_BYTE_LIMIT >> 20);
+    struct frame *frame = allocate(1, sizeof *frame);
+    frame->registers = allocate_aligned(program->register_bytes, 1);
+    if (!memory_open(&frame->locals, local_bytes, NULL))
+        abort();
+    frame->doubted = allocate(program->slot_count, sizeof *frame->doubted);
+    return frame;
+}
+
+static void use_frame(struct warp *warp, uint32_t depth)
+{
+    warp->depth = depth;
+    warp->frame = warp->frames[depth];
+    warp->banks[BANK_FRAME] = warp->frame->registers;
+}
+
+struct frame *warp_enter(struct warp *warp, const struct routine *routine, uint32_t depth, uint32_t lanes)
+{
+    const uint32_t callers_depth = warp->depth;
+
+    if (!warp->frames[depth])
+        warp->frames[depth] = open_frame(warp, depth);
+    use_frame(warp, depth);
+
+    struct frame *frame = warp->frame;
+    FOR_EACH_LANE (lane, routine->local_bytes ? lanes : 0)
+        memory_forget(&frame->locals, lane * (frame->locals.size / WARP_SIZE), routine->local_bytes);
+    doubts_enter(warp, routine, lanes);
+    use_frame(warp, callers_depth);
+    return frame;
+}
+
+void warp_start(struct warp *warp)
+{
+    const struct routine *kernel = warp->block->program->routines;
+    const int64_t threads =
+        MIN(extent_volume(warp->block->grid->launch->block) - thread_of(warp, 0), WARP_SIZE);
+    const uint32_t lanes = ALL_LANES >> (WARP_SIZE - threads);
+
+    warp->exited = ~lanes;
+    warp->path_count = 0;
+    warp->depth = warp->impatience = 0;
+    warp->last_polled[0] = warp->last_polled[1] = 0;
+    warp->is_observed = warp->block->grid->observer.batch != NULL;
+    async_copies_drop(warp);
+    warp_enter(warp, kernel, 0, lanes);
+    warp_add_path(warp, (struct path){ .lanes = lanes, .rank = rank_of(0, kernel->entry) });
+}
+
+void warp_stop(struct warp *warp)
+{
+    warp->exited = ALL_LANES;
+    warp->path_count = 0;
+}
+
+void warp_add_path(struct warp *warp, struct path path)
+{
+    struct path *place = NULL;
+
+    if (path.state == PATH_READY)
+        warp->rival_rank = MIN(warp->rival_rank, path.rank);
+    for (struct path *other = warp->paths; other < warp->paths + warp->path_count; other++) {
+        if (!other->lanes) {
+            place = other;
+        } else if (other->rank == path.rank && other->state == path.state &&
+                   other->waits_at == path.waits_at && other->barrier == path.barrier) {
+            other->lanes |= path.lanes;
+            return;
         }
     }
-    if (instruction->type.kind == PTX_FLOAT && opcode >= OP_add && opcode <= OP_fma)
-        warp->counters->flops += (uint64_t)__builtin_popcount(lanes) * (opcode >= OP_mad ? 2 : 1);
+    *(place ? place : &warp->paths[warp->path_count++]) = path;
 }
 
-static void shuffle(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+void warp_send(struct warp *warp, uint32_t lanes, uint32_t depth, uint32_t segment)
 {
-    const struct operand *in = instruction->operands + instruction->result_count;
-    uint64_t values[WARP_SIZE];
-
-    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-        values[lane] = warp_read(warp, in[0], lane);
-    FOR_EACH_LANE (lane, lanes) {
-        const int self = (int)lane, b = warp_read(warp, in[1], lane) & 31,
-                  c = (int)warp_read(warp, in[2], lane);
-        const int segment = c >> 8 & 31, edge = (self & segment) | (c & 31 & ~segment);
-        const int from = HAS(instruction, up)     ? self - b
-                         : HAS(instruction, down) ? self + b
-                         : HAS(instruction, bfly) ? self ^ b
-                                                  : (self & segment) | (b & ~segment);
-        const bool is_inside = HAS(instruction, up) ? from >= edge : from <= edge;
-        warp_write(warp, instruction->operands[0], lane, values[is_inside ? from : self]);
-        if (instruction->result_count == 2)
-            warp_write(warp, instruction->operands[1], lane, is_inside);
+    if (lanes == warp->lanes && depth == warp->depth) {
+        warp->next_rank = rank_of(depth, segment);
+    } else {
+        warp->lanes &= ~lanes;
+        warp_add_path(warp, (struct path){ .lanes = lanes, .rank = rank_of(depth, segment) });
     }
 }
 
-static void vote(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+void warp_park(struct warp *warp, struct path path)
 {
-    uint32_t ayes = 0;
-
-    FOR_EACH_LANE (lane, lanes)
-        ayes |= (uint32_t)(warp_read(warp, instruction->operands[1], lane) & 1) << lane;
-    FOR_EACH_LANE (lane, lanes)
-        warp_write(warp, instruction->operands[0], lane,
-                   HAS(instruction, ballot) ? ayes
-                   : HAS(instruction, all)  ? ayes == lanes
-                                            : ayes != 0);
+    path.rank = warp->next_rank;
+    warp->lanes &= ~path.lanes;
+    warp_add_path(warp, path);
 }
 
-static bool execute(struct warp *warp, const struct instruction *instruction, uint32_t present,
-                    uint32_t lanes)
+static uint32_t depth_of(uint32_t rank) { return CALL_DEPTH_LIMIT - (rank >> SEGMENT_BITS); }
+
+void warp_resume(struct warp *warp, struct path *path, uint32_t lanes, handler *collect)
 {
-    switch (instruction->opcode) {
-    case OP_ret:
-    case OP_exit: warp->running &= ~lanes; break;
-    case OP_bra:
-        FOR_EACH_LANE (lane, lanes)
-            warp->next[lane] = MIN(instruction->operands[0].constant, warp->program->instruction_count - 1);
-        warp->counters->divergent_branches += lanes && lanes != present;
-        break;
-    case OP_bar:
-    case OP_barrier:
-        if (!HAS(instruction, warp)) {
-            warp->running &= ~lanes;
-            warp->waiting |= lanes;
-            warp->counters->barriers++;
-        }
-        break;
-    case OP_membar: break;
-    case OP_ld:
-    case OP_st:
-    case OP_atom: return warp_access(warp, instruction, lanes);
-    case OP_tex: return warp_fetch_texture(warp, instruction, lanes);
-    case OP_shfl: shuffle(warp, instruction, lanes); break;
-    case OP_vote: vote(warp, instruction, lanes); break;
-    case OP_UNSUPPORTED:
-        return outcome_fail(warp->outcome, STATUS_UNSUPPORTED, "the simulator cannot run %s",
-                            instruction->source->opcode);
-    default: compute(warp, instruction, lanes);
+    const uint32_t running_depth = warp->depth;
+
+    if (collect) {
+        use_frame(warp, depth_of(path->rank));
+        collect(warp, path->waits_at, lanes);
+        use_frame(warp, running_depth);
     }
+    path->lanes &= ~lanes;
+    warp_add_path(warp, (struct path){ .lanes = lanes, .rank = path->rank });
+}
+
+void warp_note_poll(struct warp *warp, uint64_t address, bool changed_memory)
+{
+    const bool is_repeat = address == warp->last_polled[0] || address == warp->last_polled[1];
+
+    warp->impatience += is_repeat && !changed_memory ? FRUITLESS_POLL : 1;
+    warp->last_polled[1] = warp->last_polled[0];
+    warp->last_polled[0] = address;
+}
+
+/* Makes the lowest ready path the running one. */
+static bool take_path(struct warp *warp)
+{
+    struct path *lowest = NULL;
+
+    warp->rival_rank = UINT32_MAX;
+    for (struct path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
+        if (!path->lanes || path->state != PATH_READY)
+            continue;
+        if (lowest)
+            warp->rival_rank = MIN(warp->rival_rank, MAX(lowest->rank, path->rank));
+        if (!lowest || path->rank < lowest->rank)
+            lowest = path;
+    }
+    if (!lowest)
+        return false;
+    warp->lanes = lowest->lanes;
+    warp->next_rank = lowest->rank;
+    use_frame(warp, depth_of(lowest->rank));
+    *lowest = warp->paths[--warp->path_count];
     return true;
 }
 
-bool warp_step(struct warp *warp)
+INLINE uint32_t guarded_lanes(const struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
-    size_t position = SIZE_MAX;
-    uint32_t present = 0, lanes = 0;
+    return instruction->is_guarded ? lanes & get_predicate(warp, &instruction->guard) : lanes;
+}
 
-    FOR_EACH_LANE (lane, warp->running)
-        position = MIN(position, warp->next[lane]);
-    const struct instruction *instruction = &warp->program->instructions[position];
-    if (!instruction->source) { /* The end of the program. */
-        warp->running = 0;
-        return true;
-    }
-    FOR_EACH_LANE (lane, warp->running) {
-        if (warp->next[lane] != position)
+static void run_carefully(struct warp *warp, const struct instruction *instruction, uint32_t present)
+{
+    const uint32_t lanes = guarded_lanes(warp, instruction, present);
+
+    if (warp->is_observed)
+        observer_see_instruction(warp, instruction);
+    if (warp->block->redundancy)
+        redundancy_count(warp, instruction, present);
+    if (warp->doubted_slots)
+        doubts_follow(warp, instruction, present, lanes);
+    if (lanes)
+        instruction->run(warp, instruction, lanes);
+}
+
+INLINE void run_segment(struct warp *warp, struct block *block, uint32_t index)
+{
+    const struct segment *segment = &block->program->segments[index];
+    const struct instruction *instruction = block->program->instructions + segment->first,
+                             *end = instruction + segment->count;
+    const uint32_t present = warp->lanes, count = lane_count(present);
+    const bool is_studied = warp->is_observed || block->redundancy;
+    struct tally *tally = &block->tallies[index];
+
+    tally->warps++;
+    tally->threads += count;
+    if (WARP_SIZE - count > lane_count(tally->most_idle))
+        tally->most_idle = ~present;
+    block->work += segment->count;
+    block->clock += segment->cost + segment->lane_cost * count;
+    warp->next_rank += segment->next - index;
+    for (; instruction < end; instruction++) {
+        if (__builtin_expect(is_studied | (warp->doubted_slots != 0), false)) {
+            run_carefully(warp, instruction, present);
             continue;
-        warp->next[lane]++;
-        present |= 1U << lane;
-        lanes |= (uint32_t)((warp_read(warp, instruction->guard, lane) & 1) != instruction->guard_is_negated)
-                 << lane;
+        }
+        const uint32_t lanes = guarded_lanes(warp, instruction, present);
+        if (lanes)
+            instruction->run(warp, instruction, lanes);
     }
-    if (warp->batch->observe_instruction && warp->is_observed)
-        warp->is_observed = warp->batch->observe_instruction(warp->batch->context,
-                                                             (int)(warp->first_thread / WARP_SIZE), position);
-    warp->counters = &warp->sites[position].counters;
-    warp->counters->warp_instructions++;
-    warp->counters->thread_instructions += (uint64_t)__builtin_popcount(present);
-    return execute(warp, instruction, present, lanes) ||
-           outcome_place(warp->outcome, instruction->source->place.file, instruction->source->place.line);
+    if (block->clock >= block->next_check)
+        block_check(warp, segment);
+    if (warp->impatience >= PATIENCE && segment->closes_loop) {
+        warp->impatience = 0;
+        warp_park(warp, (struct path){ .lanes = present, .state = PATH_YIELDED });
+    }
+}
+
+VECTORISED void warp_run(struct warp *warp)
+{
+    struct block *block = warp->block;
+
+    for (struct path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+        if (path->lanes && path->state == PATH_YIELDED)
+            warp_resume(warp, path, path->lanes, NULL);
+    while (take_path(warp) || (collectives_complete(warp) && take_path(warp))) {
+        do
+            run_segment(warp, block, warp->next_rank % SEGMENT_LIMIT);
+        while (warp->lanes && warp->next_rank < warp->rival_rank);
+        if (warp->lanes)
+            warp_add_path(warp, (struct path){ .lanes = warp->lanes, .rank = warp->next_rank });
+    }
 }

@@ -1,43 +1,173 @@
-/* warp.h - 32 lanes, each with its own place in the program. The lanes furthest behind run next, so
- * lanes that part at a branch meet again where its paths do. */
+/* warp.h - 32 lanes that run each instruction together.
+ *
+ * Lanes that part at a branch become separate paths. The path with the lowest rank runs next, and paths of
+ * one rank merge, so lanes meet again as soon as their routes do. */
 #ifndef WARPLAB_WARP_H
 #define WARPLAB_WARP_H
-#include "engine/device.h"
-#include "engine/outcome.h"
-#include "engine/sim/machine.h"
+#include "engine/sim/checks/doubt.h"
 #include "engine/sim/program.h"
 
-#define FOR_EACH_LANE(lane, mask)                                                                            \
-    for (uint32_t lane, left_ = (mask); left_ && (lane = (uint32_t)__builtin_ctz(left_), 1);                 \
-         left_ &= left_ - 1)
+enum { CALL_DEPTH_LIMIT = 255 };
 
-struct warp {
-    const struct program *program;
-    const struct regions *regions;
-    struct site *sites;
-    struct counters *counters;
-    const struct batch *batch;
-    int64_t block;
-    bool is_observed;
-    json_t *outcome;
-    size_t first_thread;
-    uint64_t (*registers)[WARP_SIZE];
-    size_t next[WARP_SIZE];
-    uint32_t running, waiting; /* Lanes in neither have exited. */
+/* The registers and local variables of all the lanes at one depth of calls. */
+struct frame {
+    unsigned char *registers;
+    struct memory locals; /* One lane's after another's. */
+    const struct instruction *callers[WARP_SIZE];
+    uint32_t return_segments[WARP_SIZE];
+    uint32_t *doubted; /* For each slot, the lanes whose value is in doubt. */
+    struct doubt (*doubts)[WARP_SIZE];
 };
 
-static inline uint64_t warp_read(const struct warp *warp, struct operand operand, uint32_t lane)
+enum path_state { PATH_READY, PATH_YIELDED, PATH_AT_BARRIER, PATH_AT_COLLECTIVE };
+
+struct path {
+    uint32_t lanes;
+    uint32_t rank; /* Where it goes on: deeper calls come first, and then lower segments. */
+    enum path_state state;
+    const struct instruction *waits_at;
+    uint32_t barrier;
+};
+
+/* What lanes bring to a shuffle, vote or the like, which they need not reach at the same time. */
+struct exchange {
+    uint64_t values[WARP_SIZE];
+    uint32_t members[WARP_SIZE];
+    uint32_t present, doubted;
+    struct doubt doubts[WARP_SIZE];
+};
+
+struct warp {
+    unsigned char *banks[BANK_COUNT];
+    struct block *block;
+    uint32_t lanes, next_rank; /* Of the running path. */
+    uint32_t rival_rank;       /* The lowest among the other paths that are ready. */
+    uint32_t doubted_slots;
+    bool is_observed;
+    int index;
+    uint32_t depth;
+    struct frame *frame;
+
+    uint32_t exited;
+    struct path paths[WARP_SIZE];
+    int path_count;
+    struct frame *frames[CALL_DEPTH_LIMIT + 1];
+
+    uint32_t impatience;
+    uint64_t last_polled[2];
+    struct exchange exchange;
+    struct async_copies *copies;
+    _Alignas(VECTOR_ALIGNMENT) uint32_t specials[WARP_SPECIALS][WARP_SIZE];
+};
+
+void warp_open(struct warp *warp, struct block *block, int index);
+void warp_close(struct warp *warp);
+void warp_start(struct warp *warp);
+
+/* Runs until every lane has exited, waits or has yielded. */
+void warp_run(struct warp *warp);
+void warp_stop(struct warp *warp); /* As if every lane had exited. */
+
+void warp_add_path(struct warp *warp, struct path path);
+
+/* Takes lanes out of the running path. */
+void warp_send(struct warp *warp, uint32_t lanes, uint32_t depth, uint32_t segment);
+void warp_park(struct warp *warp, struct path path); /* They go on from the next segment. */
+
+/* Lets some lanes of a waiting path go on, after `collect`, unless NULL, has given them their results. */
+void warp_resume(struct warp *warp, struct path *path, uint32_t lanes, handler *collect);
+
+/* Makes a fresh frame, at this depth, for lanes that enter a routine. */
+struct frame *warp_enter(struct warp *warp, const struct routine *routine, uint32_t depth, uint32_t lanes);
+
+/* Tells of a look at memory that another thread may be about to change. Lanes that keep looking give way. */
+void warp_note_poll(struct warp *warp, uint64_t address, bool changed_memory);
+
+INLINE uint32_t rank_of(uint32_t depth, uint32_t segment)
 {
-    return operand.constant + (operand.reg == NO_REGISTER ? 0 : warp->registers[operand.reg][lane]);
+    return (CALL_DEPTH_LIMIT - depth) << SEGMENT_BITS | segment;
+}
+INLINE uint32_t thread_of(const struct warp *warp, uint32_t lane)
+{
+    return (uint32_t)warp->index * WARP_SIZE + lane;
 }
 
-static inline void warp_write(struct warp *warp, struct operand operand, uint32_t lane, uint64_t value)
+INLINE void *vector_of(const struct warp *warp, const struct operand *operand)
 {
-    warp->registers[operand.reg == NO_REGISTER ? REGISTER_SINK : operand.reg][lane] = value;
+    return warp->banks[operand->bank] + operand->offset;
 }
 
-/* Each returns false after a fault. */
-bool warp_step(struct warp *warp);
-bool warp_access(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
-bool warp_fetch_texture(struct warp *warp, const struct instruction *instruction, uint32_t lanes);
+INLINE uint32_t get_predicate(const struct warp *warp, const struct operand *operand)
+{
+    return *(const uint32_t *)vector_of(warp, operand) ^ -(uint32_t)operand->is_negated;
+}
+
+INLINE void set_predicate(struct warp *warp, const struct operand *operand, uint32_t lanes, uint32_t values)
+{
+    uint32_t *mask = vector_of(warp, operand);
+
+    *mask = (*mask & ~lanes) | (values & lanes);
+}
+
+/* These four take an operand of any size class. */
+INLINE uint64_t get_lane(const struct warp *warp, const struct operand *operand, uint32_t lane)
+{
+    if (operand->size_class == CLASS_PREDICATE)
+        return has_lane(get_predicate(warp, operand), lane);
+    if (operand->size_class == CLASS_NARROW)
+        return ((const uint32_t *)vector_of(warp, operand))[lane];
+    return ((const uint64_t *)vector_of(warp, operand))[lane];
+}
+
+INLINE void set_lane(struct warp *warp, const struct operand *operand, uint32_t lane, uint64_t value)
+{
+    if (operand->size_class == CLASS_PREDICATE)
+        set_predicate(warp, operand, 1U << lane, -(uint32_t)(value & 1));
+    else if (operand->size_class == CLASS_NARROW)
+        ((uint32_t *)vector_of(warp, operand))[lane] = (uint32_t)value;
+    else
+        ((uint64_t *)vector_of(warp, operand))[lane] = value;
+}
+
+INLINE void get_lanes(const struct warp *warp, const struct operand *operand, uint64_t *values)
+{
+    const uint32_t *narrow = vector_of(warp, operand);
+
+    if (operand->size_class == CLASS_WIDE) {
+        const uint64_t *wide = vector_of(warp, operand);
+        FOR_ALL_LANES(lane)
+        values[lane] = wide[lane];
+    } else if (operand->size_class == CLASS_NARROW) {
+        FOR_ALL_LANES(lane)
+        values[lane] = narrow[lane];
+    } else {
+        const uint32_t truths = get_predicate(warp, operand);
+        FOR_ALL_LANES(lane)
+        values[lane] = (truths & LANE_BIT[lane]) != 0;
+    }
+}
+
+INLINE void set_lanes(struct warp *warp, const struct operand *operand, uint32_t lanes,
+                      const uint64_t *values)
+{
+    uint32_t *narrow = vector_of(warp, operand), truths = 0;
+
+    if (operand->size_class == CLASS_WIDE) {
+        uint64_t *wide = vector_of(warp, operand);
+        FOR_ALL_LANES(lane)
+        wide[lane] = BLEND(lanes, lane, values[lane], wide[lane]);
+    } else if (operand->size_class == CLASS_NARROW) {
+        FOR_ALL_LANES(lane)
+        narrow[lane] = BLEND(lanes, lane, (uint32_t)values[lane], narrow[lane]);
+    } else {
+        FOR_ALL_LANES(lane)
+        truths |= lane_if(values[lane] & 1, lane);
+        set_predicate(warp, operand, lanes, truths);
+    }
+}
+
+INLINE uint32_t doubted_lanes(const struct warp *warp, const struct operand *operand)
+{
+    return warp->doubted_slots ? warp->frame->doubted[operand->slot] : 0;
+}
 #endif

@@ -1,0 +1,77 @@
+/* block.h - a block of threads. Each of the host's threads has one, and runs one block after another in it.
+ */
+#ifndef WARPLAB_BLOCK_H
+#define WARPLAB_BLOCK_H
+#include <setjmp.h>
+
+#include "engine/sim/checks/ordering.h"
+#include "engine/sim/grid.h"
+#include "engine/sim/memory/shape.h"
+#include "engine/sim/warp.h"
+
+enum { BARRIER_COUNT = 16 };
+
+/* How often a segment ran. */
+struct tally {
+    uint64_t warps, threads;
+    uint32_t most_idle; /* The idle lanes of its emptiest run. */
+};
+
+struct barrier {
+    uint32_t arrived, voters, ayes;
+};
+
+enum escape { ESCAPE_BLOCK = 1, ESCAPE_WARP };
+
+struct block {
+    struct grid *grid;
+    const struct program *program;
+    const struct regions *regions;
+    int64_t index;   /* In the grid. */
+    uint32_t serial; /* Counts the blocks of the launch that have run, from 1. */
+    uint32_t epoch;  /* Counts barriers. */
+    struct warp *warps;
+    int warp_count;
+    struct barrier barriers[BARRIER_COUNT], opened;
+
+    struct memory shared;
+    uint64_t *cells;              /* One for each word of shared memory. */
+    struct shared_watch *watches; /* One for each shared array. */
+    struct ordering ordering;
+
+    uint64_t work;  /* Warp instructions. */
+    uint64_t clock; /* The sum of their costs. */
+    uint64_t next_check, deadline;
+    bool is_doomed; /* It has a fault, and goes on only to see whether a race is the cause. */
+    jmp_buf escape;
+
+    /* Over all the blocks that have run here. */
+    struct tally *tallies;
+    struct counters *counters;
+    struct shape *shapes;
+    struct redundancy *redundancy;
+    struct atomic_log *log; /* NULL unless blocks are running side by side. */
+
+    _Alignas(VECTOR_ALIGNMENT) uint32_t specials[BLOCK_SPECIALS][WARP_SIZE];
+};
+
+struct block *block_open(struct grid *grid);
+void block_close(struct block *block); /* Accepts NULL. */
+
+/* Faults go to the grid. */
+void block_run(struct block *block, int64_t index, uint32_t serial);
+
+/* For now and then: reports progress, and leaves a block that is out of time or no longer wanted. */
+void block_check(struct warp *warp, const struct segment *segment);
+
+/* Ends this attempt at the launch. The next one runs its blocks strictly in order. */
+_Noreturn void block_demand_order(struct block *block);
+
+/* For what gives the same result only in block order. */
+INLINE void block_keep_order(struct block *block)
+{
+    if (block->log)
+        block_demand_order(block);
+    block->grid->needs_order = true;
+}
+#endif

@@ -1,0 +1,156 @@
+#include "engine/sim/checks/fault.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+#define PHRASE(phrase, ...) snprintf((phrase).text, sizeof(phrase).text, __VA_ARGS__)
+
+static struct phrase name_index(int64_t index, struct extent extent)
+{
+    const int64_t x = index % extent.x, y = index / extent.x % extent.y, z = index / extent.x / extent.y;
+    struct phrase name;
+
+    if (extent.z > 1)
+        PHRASE(name, "(%" PRId64 ",%" PRId64 ",%" PRId64 ")", x, y, z);
+    else if (extent.y > 1)
+        PHRASE(name, "(%" PRId64 ",%" PRId64 ")", x, y);
+    else
+        PHRASE(name, "%" PRId64, x);
+    return name;
+}
+
+struct phrase name_block(const struct grid *grid, int64_t block)
+{
+    struct phrase name;
+
+    PHRASE(name, "block %.80s", name_index(block, grid->launch->grid).text);
+    return name;
+}
+
+struct phrase name_thread(const struct grid *grid, int64_t block, uint32_t thread)
+{
+    struct phrase name;
+
+    PHRASE(name, "thread %.80s of %.90s", name_index(thread, grid->launch->block).text, name_block(grid, block).text);
+    return name;
+}
+
+int64_t element_bytes(const struct region *region, size_t size)
+{
+    return (int64_t)(region->buffer ? element_size(region->buffer->type) : size);
+}
+
+struct phrase name_element(const struct region *region, int64_t offset, size_t size)
+{
+    const int64_t element = element_bytes(region, size), index = (offset - (offset < 0 ? element - 1 : 0)) / element;
+    struct phrase name;
+
+    if (region->is_in_frame)
+        PHRASE(name, "element %" PRId64 " of its local arrays", index);
+    else if (region->variable && !region->variable->is_array && index == 0)
+        PHRASE(name, "%.150s", region->name);
+    else
+        PHRASE(name, "%.150s[%" PRId64 "]", region->name, index);
+    return name;
+}
+
+/* The earliest block's fault is the one that running in order would find. A race outranks an unwritten
+ * value, which may only be one that another thread was about to write. */
+static void hand_in(struct block *block, struct fault fault, uint32_t last_wanted)
+{
+    struct grid *grid = block->grid;
+
+    if (grid->is_lenient && fault.status != STATUS_UNSUPPORTED && fault.status != STATUS_TIMEOUT)
+        return;
+    omp_set_lock(&grid->lock);
+    fault.serial = block->serial;
+    if (!grid->is_lenient || fault.status == STATUS_UNSUPPORTED)
+        if (grid->fault.status == STATUS_OK || fault.serial < grid->fault.serial || (fault.status == STATUS_RACE && fault.may_explain && grid->fault.status == STATUS_UNINITIALIZED))
+            grid->fault = fault;
+    grid->last_wanted = MIN(grid->last_wanted, last_wanted);
+    omp_unset_lock(&grid->lock);
+}
+
+void fault_raise(struct warp *warp, struct fault fault)
+{
+    struct block *block = warp->block;
+
+    fault.may_explain |= block->is_doomed;
+    if (block->is_doomed && fault.status != STATUS_RACE && fault.status != STATUS_TIMEOUT && fault.status != STATUS_UNSUPPORTED) {
+        warp_stop(warp);
+        longjmp(block->escape, ESCAPE_WARP);
+    }
+    hand_in(block, fault, block->serial);
+    longjmp(block->escape, ESCAPE_BLOCK);
+}
+
+void fault_at(struct warp *warp, const struct instruction *instruction, enum status status, const char *format, ...)
+{
+    struct fault fault = { .status = status, .place = instruction->source->place };
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(fault.why.message, sizeof fault.why.message, format, arguments);
+    va_end(arguments);
+    fault_raise(warp, fault);
+}
+
+void fault_in_lane(struct warp *warp, const struct instruction *instruction, uint32_t lane, enum status status, const char *format, ...)
+{
+    struct error deed;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(deed.message, sizeof deed.message, format, arguments);
+    va_end(arguments);
+    fault_at(warp, instruction, status, "%s %s", name_thread(warp->block->grid, warp->block->index, thread_of(warp, lane)).text, deed.message);
+}
+
+void fault_endless(struct warp *warp, const struct instruction *instruction)
+{
+    uint32_t lanes = warp->lanes ? warp->lanes : ~warp->exited;
+
+    fault_in_lane(warp, instruction, lanes ? first_lane(lanes) : 0, STATUS_TIMEOUT,
+                  "is still looping here after its block has run %" PRIu64 " warp instructions. Check that the loop can end: that its counter changes, and that it "
+                  "does not wait for a later block", warp->block->work);
+}
+
+static void describe_unwritten(struct error *why, const struct region *region, int64_t offset, struct doubt doubt)
+{
+    const char *remedy = region->space == PTX_SHARED   ? "Shared memory starts as rubbish: write each element before it is read"
+                         : region->space == PTX_GLOBAL ? "Copy the buffer to the device, clear it, or write it first"
+                                                       : "Local arrays start as rubbish: give each element a value first";
+
+    fail(why, "reads %s, which nothing has written%s. %s", name_element(region, offset, doubt.size).text, why->message, remedy);
+}
+
+void fault_doubt(struct warp *warp, const struct instruction *user, struct doubt doubt)
+{
+    struct block *block = warp->block;
+    const struct ptx_place use = user->source->place;
+    struct fault fault = { .status = STATUS_UNINITIALIZED, .place = doubt.site == NO_SITE ? use : block->program->instructions[doubt.site].source->place };
+    struct error *why = &fault.why;
+    int64_t offset = 0;
+    const struct region *region = doubt.kind == DOUBT_MEMORY ? regions_find(block->regions, doubt.address, &offset) : NULL;
+
+    if (block->grid->is_lenient)
+        return;
+    if (use.line != fault.place.line || use.file != fault.place.file)
+        fail(why, ", and the value is used at %s:%d", use.file, use.line);
+    if (region)
+        describe_unwritten(why, region, offset, doubt);
+    else if (doubt.kind == DOUBT_ABSENT_LANE)
+        fail(why, "shuffles from lane %d, which takes no part in the shuffle%s. Keep the whole warp alive until then, and give spare threads a neutral value", (int)doubt.address, why->message);
+    else if (doubt.kind == DOUBT_UNAWAITED)
+        fail(why, "starts an asynchronous copy here that is read before it has been waited for%s. Commit the copy and wait for it first", why->message);
+    else
+        fail(why, "uses a variable that nothing has set%s. Give it a starting value, as in float sum = 0", why->message);
+    fail(why, "%s %s", name_thread(block->grid, block->index, doubt.thread).text, why->message);
+    if (!region || region->is_in_frame)
+        fault_raise(warp, fault);
+
+    /* The other warps go on, and for global memory the other blocks, in case one of them writes it. */
+    hand_in(block, fault, region->space == PTX_GLOBAL ? UINT32_MAX : block->serial);
+    block->is_doomed = true;
+    fault_raise(warp, fault);
+}

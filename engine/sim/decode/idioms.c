@@ -1,0 +1,156 @@
+#include "engine/sim/decode/passes.h"
+#include "engine/sim/ops/atomic.h"
+#include "engine/sim/ops/real.h"
+
+enum { WINDOW = 64 }; /* The instructions of one idiom lie this close together. */
+
+struct usage {
+    uint32_t reads, writes;
+    bool is_guess; /* It may become what a compare-and-swap expects. */
+};
+
+static bool is_named(const struct instruction *instruction, const char *prefix)
+{
+    return text_starts_with(instruction->source->opcode, prefix);
+}
+
+static int count_among(const struct operand *operands, int count, uint32_t number)
+{
+    int found = 0;
+
+    for (int i = 0; i < count; i++)
+        found += number && operands[i].slot == number;
+    return found;
+}
+
+static int times_read(const struct instruction *instruction, uint32_t number)
+{
+    return count_among(sources_of(instruction), source_count(instruction), number);
+}
+static bool writes(const struct instruction *instruction, uint32_t number)
+{
+    return count_among(instruction->operands, instruction->result_count, number);
+}
+
+static bool can_take_product(const struct instruction *user, const struct instruction *product)
+{
+    return user->may_fuse && !is_named(user, "mul") && user->type.bits == product->type.bits &&
+           user->flushes == product->flushes && times_read(user, product->operands[0].slot) == 1;
+}
+
+/* Whether every use of a product is a sum in its own segment, while its factors still hold their values. */
+static bool is_fusible(const struct instruction *product, const struct instruction *end,
+                       const struct usage *usages)
+{
+    const uint32_t number = product->operands[0].slot;
+    uint32_t unseen = usages[number].reads;
+
+    if (!product->may_fuse || !is_named(product, "mul") || product->saturates || product->is_guarded ||
+        usages[number].writes != 1)
+        return false;
+    for (const struct instruction *it = product; unseen && it < end; it++) {
+        if (times_read(it, number) && !can_take_product(it, product))
+            return false;
+        unseen -= (uint32_t)times_read(it, number);
+        if (unseen && (writes(it, product->operands[1].slot) || writes(it, product->operands[2].slot)))
+            return false;
+    }
+    return unseen == 0;
+}
+
+/* A multiply and an add with no rounding given are one fused multiply-add on the hardware. */
+static void fuse_products(struct instruction *first, struct instruction *end, const struct usage *usages,
+                          const struct instruction **products)
+{
+    for (struct instruction *it = first; it < end; it++)
+        if (is_fusible(it, end, usages))
+            products[it->operands[0].slot] = it;
+    for (struct instruction *it = first; it < end; it++) {
+        const int side = it->may_fuse && !is_named(it, "mul") ? (products[it->operands[1].slot] ? 0 : 1) : -1;
+        if (side >= 0 && products[it->operands[1 + side].slot])
+            fuse_product(it, side, products[it->operands[1 + side].slot]);
+    }
+}
+
+/* A volatile load that decides a branch is a thread waiting for a flag. */
+static bool decides_branch(const struct instruction *load, const struct instruction *end)
+{
+    uint32_t number = load->operands[0].slot;
+
+    for (const struct instruction *it = load + 1; it < end; it++) {
+        if (it->target_count && it->guard.slot == number)
+            return true;
+        if (it->result_count && !it->decisive_count && times_read(it, number) && !it->may_fuse)
+            number = it->operands[0].slot;
+    }
+    return false;
+}
+
+static bool is_same_operand(const struct operand *a, const struct operand *b)
+{
+    return a->slot == b->slot && a->bank == b->bank && a->offset == b->offset;
+}
+
+/* `if (value > *best) atomicMax(best, value)` is right even if it sees an old value. */
+static bool previews_atomic(const struct instruction *load, const struct instruction *end)
+{
+    for (const struct instruction *it = load + 1; it < end && it < load + WINDOW && !is_named(it, "bar");
+         it++)
+        if (atomic_can_be_previewed(it) && is_same_operand(sources_of(it), sources_of(load)) &&
+            it->offset == load->offset)
+            return true;
+    return false;
+}
+
+static void trace_guesses(const struct instruction *first, const struct instruction *end,
+                          struct usage *usages)
+{
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (const struct instruction *it = end; it-- > first;) {
+            const bool is_copy = it->role == ROLE_COPIES && it->result_count == 1 && source_count(it) == 1 &&
+                                 usages[it->operands[0].slot].is_guess;
+            const uint32_t number = atomic_is_swap(it) ? sources_of(it)[1].slot
+                                    : is_copy          ? sources_of(it)->slot
+                                                       : 0;
+            has_changed |= number && !usages[number].is_guess;
+            usages[number].is_guess = number != 0;
+        }
+    }
+}
+
+static void recognise_load(struct instruction *load, const struct instruction *segment_end,
+                           const struct instruction *end, const struct usage *usages)
+{
+    if ((load->is_volatile && decides_branch(load, segment_end)) || usages[load->operands[0].slot].is_guess ||
+        previews_atomic(load, end))
+        load->is_atomic = load->synchronises = true;
+}
+
+void recognise_idioms(struct decoder *decoder)
+{
+    struct program *program = decoder->program;
+    struct instruction *first = program->instructions + decoder->first_instruction,
+                       *end = program->instructions + program->instruction_count;
+    struct usage *usages = allocate(decoder->register_count, sizeof *usages);
+    const struct instruction **products = allocate(decoder->register_count, sizeof *products);
+
+    for (const struct instruction *it = first; it < end; it++)
+        for (int i = 0; i < it->operand_count; i++)
+            ++*(i < it->result_count ? &usages[it->operands[i].slot].writes
+                                     : &usages[it->operands[i].slot].reads);
+    trace_guesses(first, end, usages);
+    for (size_t s = program->routines[decoder->routine].entry; s < program->segment_count; s++) {
+        struct instruction *start = program->instructions + program->segments[s].first,
+                           *stop = start + program->segments[s].count;
+        for (struct instruction *it = start; it < stop; it++) {
+            it->is_result_unused = it->result_count == 0 || usages[it->operands[0].slot].reads == 0;
+            if (is_named(it, "ld.") && it->result_count == 1 && it->space != PTX_PARAM &&
+                it->space != PTX_LOCAL)
+                recognise_load(it, stop, end, usages);
+        }
+        fuse_products(start, stop, usages, products);
+    }
+    free(products);
+    free(usages);
+}

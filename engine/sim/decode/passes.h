@@ -1,0 +1,27 @@
+/* passes.h - what happens to a function once its instructions are decoded, in this order. */
+#ifndef WARPLAB_PASSES_H
+#define WARPLAB_PASSES_H
+#include "engine/sim/decode/decoder.h"
+
+/* Cuts it into segments, orders them, and turns targets from instructions into segments.
+ * Returns false if the program now has too many. */
+bool lay_out_segments(struct decoder *decoder);
+
+/* Finds what ptxas would fuse, and the loads that belong to an atomic protocol. */
+void recognise_idioms(struct decoder *decoder);
+
+/* The places in a frame, which all of a program's functions share. */
+struct slots {
+    struct operand *items;
+    size_t count;
+    uint32_t next_predicate;
+};
+
+/* Gives each register a slot, shared with others that are never alive with it, so that a warp's registers
+ * stay in the CPU's cache. Also finds those that are read before they are set. Returns false if too large. */
+bool assign_slots(struct decoder *decoder, struct slots *slots);
+
+/* Where lanes may go from a segment: index 0 and up, until it returns false. */
+bool segment_successor(const struct program *program, const struct segment *segment, size_t index,
+                       uint32_t *successor);
+#endif

@@ -1,0 +1,86 @@
+/* grid.h - one launch: its blocks on all the host's cores, with the results of running them in order.
+ *
+ * Blocks run side by side for as long as nothing could depend on their order. When something might, or when
+ * a check needs a closer look at some array, the launch is undone and tried again. */
+#ifndef WARPLAB_GRID_H
+#define WARPLAB_GRID_H
+#include <omp.h>
+
+#include "engine/sim/machine.h"
+#include "engine/sim/program.h"
+
+struct fault {
+    enum status status; /* STATUS_OK if there is none. */
+    uint32_t serial;    /* Of its block. */
+    bool may_explain;   /* A race that could be why an earlier read found nothing written. */
+    struct ptx_place place, other_place;
+    struct error why;
+};
+
+/* The costliest access that an instruction made in the launch's first block. */
+struct sketch {
+    const struct region *region;
+    enum access_kind kind;
+    uint32_t lanes, width, cost;
+    int64_t offsets[WARP_SIZE];
+};
+
+struct observer {
+    const struct batch *batch;  /* NULL while nobody watches. */
+    uint64_t calls, calls_made; /* In this attempt, and in any: a retry does not repeat them. */
+    uint64_t *refusals;         /* The calls that returned false. */
+    size_t refusal_count, refusals_passed;
+};
+
+struct text {
+    char *characters;
+    size_t length;
+};
+
+struct grid {
+    struct task *task;
+    const struct step *launch;
+    const struct program *program;
+    struct regions *regions;
+    bool is_lenient; /* Memory holds nonsense, so a fault says nothing of the kernel. */
+    struct text *printed;
+
+    size_t shared_bytes, printed_before;
+    uint64_t budget;
+    uint64_t expected_work; /* The plan may say that a block needs this many warp instructions before that. */
+    uint64_t work_limit;
+    struct batch *batches; /* All so far, for a retry. */
+    size_t batch_count;
+    struct arena arena;
+
+    atomic_bool must_retry, needs_order, has_abandoned;
+    bool is_examining;     /* Some region's every access is recorded. */
+    struct block **blocks; /* One for each host thread. */
+    int thread_count;
+    uint32_t started;             /* Blocks of the batches before this one. */
+    uint64_t first_cost;          /* Of the first block, which tells whether more threads will pay. */
+    _Atomic uint32_t last_wanted; /* The serial of the last block that still matters. */
+    _Atomic int64_t finished;
+    omp_lock_t lock;
+
+    struct fault fault;
+    struct observer observer;
+    struct sketch **sketches; /* For each instruction, or NULL. */
+    uint32_t *first_idle;     /* For each segment, its most idle lanes in the first block. */
+};
+
+/* Fill in the first six members, and zero the rest. Returns false if shared memory is too large. */
+bool grid_open(struct grid *grid);
+void grid_close(struct grid *grid);
+
+bool grid_run(struct grid *grid, const struct batch *batch); /* Returns false if grid->fault is set. */
+void grid_count(const struct grid *grid, struct site *sites);
+
+int64_t grid_block_of(const struct grid *grid, uint32_t serial);
+void grid_report_progress(struct grid *grid);
+
+INLINE bool grid_has_dropped(const struct grid *grid, uint32_t serial)
+{
+    return grid->must_retry || serial > grid->last_wanted;
+}
+#endif

@@ -1,0 +1,112 @@
+#include "engine/sim/lines.h"
+
+struct line {
+    struct ptx_place place;
+    struct counters counters;
+    json_t *warp;
+    uint32_t interest; /* Of that picture: the line keeps its most telling one. */
+};
+
+static int compare_places(struct ptx_place a, struct ptx_place b)
+{
+    return a.file != b.file && strcmp(a.file, b.file) != 0 ? strcmp(a.file, b.file)
+                                                           : (a.line > b.line) - (a.line < b.line);
+}
+
+static struct line *find_line(struct lines *lines, struct ptx_place place)
+{
+    size_t low = 0, high = lines->count;
+
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        const int order = compare_places(lines->items[middle].place, place);
+        if (order == 0)
+            return &lines->items[middle];
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    struct line *end = APPEND(lines->items, lines->count), *line = &lines->items[low];
+    memmove(line + 1, line, (size_t)(end - line) * sizeof *line);
+    *line = (struct line){ .place = place };
+    return line;
+}
+
+static void draw_access(json_t *warp, const struct sketch *sketch)
+{
+    json_t *offsets = json_array();
+
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+        json_array_append_new(offsets,
+                              json_integer(has_lane(sketch->lanes, lane) ? sketch->offsets[lane] : -1));
+    json_object_set_new(warp, "offsets", offsets);
+    set_text(warp, "space",
+             sketch->kind == ACCESS_TEXTURE ? "texture" : ptx_space_name(sketch->region->space));
+    set_text(warp, "name", sketch->region->name);
+    set_integer(warp, "width", sketch->width);
+    set_integer(warp, "cost", sketch->cost);
+}
+
+/* An access tells more than arithmetic does, and a costly one more than a cheap one. */
+static void offer_picture(struct line *line, const char *opcode, uint32_t lanes, const struct sketch *sketch)
+{
+    const uint32_t interest = sketch ? WARP_SIZE + sketch->cost : 1 + lane_count(~lanes);
+
+    if (interest <= line->interest)
+        return;
+    json_decref(line->warp);
+    line->warp = json_object();
+    line->interest = interest;
+    set_text(line->warp, "opcode", opcode);
+    set_integer(line->warp, "mask", sketch ? sketch->lanes : lanes);
+    if (sketch)
+        draw_access(line->warp, sketch);
+}
+
+void lines_add(struct lines *lines, const struct grid *grid, const struct site *sites)
+{
+    for (size_t s = 0; s < grid->program->segment_count; s++) {
+        const struct segment *segment = &grid->program->segments[s];
+        for (uint32_t i = segment->first; i < segment->first + segment->count; i++) {
+            if (!sites[i].counters.warp_instructions)
+                continue;
+            struct line *line = find_line(lines, sites[i].source->place);
+            counters_merge(&line->counters, &sites[i].counters);
+            if (grid->first_idle[s] != ALL_LANES)
+                offer_picture(line, sites[i].source->opcode, ~grid->first_idle[s], grid->sketches[i]);
+        }
+    }
+}
+
+void lines_report(const struct lines *lines, json_t *outcome, bool has_redundancy)
+{
+    json_t *list = json_array();
+    struct counters total = { 0 };
+
+    for (const struct line *line = lines->items; line < lines->items + lines->count; line++) {
+        json_t *item = json_object();
+        set_text(item, "file", line->place.file);
+        set_integer(item, "line", line->place.line);
+        counters_report(&line->counters, item);
+        if (line->warp)
+            json_object_set(item, "warp", line->warp);
+        json_array_append_new(list, item);
+        counters_merge(&total, &line->counters);
+    }
+    json_object_set_new(outcome, "lines", list);
+    counters_report(&total, outcome);
+    if (has_redundancy) {
+        set_number(outcome, "uniform_share",
+                   (double)total.uniform_instructions / (double)total.warp_instructions);
+        set_number(outcome, "repeated_share",
+                   (double)total.repeated_instructions / (double)total.warp_instructions);
+    }
+}
+
+void lines_free(struct lines *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        json_decref(lines->items[i].warp);
+    free(lines->items);
+}

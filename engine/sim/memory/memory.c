@@ -1,0 +1,66 @@
+#include "engine/sim/memory/memory.h"
+
+#include "engine/sim/checks/doubt.h"
+
+bool memory_open(struct memory *memory, size_t size, void *borrowed)
+{
+    *memory = (struct memory){ .bytes = borrowed ? borrowed : malloc(MAX(size, 1)),
+                               .written = calloc(size / 8 + 1, 1),
+                               .size = size,
+                               .is_borrowed = borrowed != NULL };
+    if (!borrowed && memory->bytes)
+        memset(memory->bytes, POISON_BYTE, size);
+    return memory->bytes && memory->written;
+}
+
+void memory_close(struct memory *memory)
+{
+    if (!memory->is_borrowed)
+        free(memory->bytes);
+    free(memory->written);
+    free(memory->doubts);
+    *memory = (struct memory){ 0 };
+}
+
+void memory_mark_written(struct memory *memory, size_t offset, size_t size)
+{
+    size_t end = offset + size;
+
+    for (; offset < end && offset % 8; offset++)
+        memory->written[offset / 8] |= written_bits(offset, 1);
+    for (; offset < end && end % 8; end--)
+        memory->written[(end - 1) / 8] |= written_bits(end - 1, 1);
+    memset(memory->written + offset / 8, 0xff, (end - offset) / 8);
+}
+
+void memory_forget(struct memory *memory, size_t offset, size_t size)
+{
+    memset(memory->bytes + offset, POISON_BYTE, size);
+    memset(memory->written + offset / 8, 0, size / 8);
+    if (memory->doubts)
+        memset(memory_doubt(memory, offset), 0, size / WORD_BYTES * sizeof *memory->doubts);
+}
+
+void memory_forget_all(struct memory *memory)
+{
+    free(memory->doubts);
+    memory->doubts = NULL;
+    memory_forget(memory, 0, memory->size);
+}
+
+void memory_copy(struct memory *to, size_t to_offset, const struct memory *from, size_t from_offset,
+                 size_t size)
+{
+    memcpy(to->bytes + to_offset, from->bytes + from_offset, size);
+    memcpy(to->written + to_offset / 8, from->written + from_offset / 8, size / 8);
+    if (from->doubts)
+        memcpy(memory_doubt(to, to_offset), from->doubts + from_offset / WORD_BYTES,
+               size / WORD_BYTES * sizeof *to->doubts);
+}
+
+struct doubt *memory_doubt(struct memory *memory, size_t offset)
+{
+    if (!memory->doubts)
+        memory->doubts = allocate(memory->size / WORD_BYTES + 1, sizeof *memory->doubts);
+    return &memory->doubts[offset / WORD_BYTES];
+}

@@ -1,0 +1,73 @@
+#include "engine/sim/memory/read.h"
+
+struct doubt access_doubt(const struct warp *warp, const struct access *access, uint32_t lane, size_t at,
+                          size_t size)
+{
+    const struct memory *memory = access->memory;
+    const size_t offset = access_offset(access, lane) + at;
+
+    /* A value that is partly written is taken to be a struct with padding. */
+    if (!memory_is_unwritten(memory, offset, size))
+        return (struct doubt){ .kind = DOUBT_NONE };
+    if (memory->doubts && memory->doubts[offset / WORD_BYTES].kind != DOUBT_NONE)
+        return memory->doubts[offset / WORD_BYTES];
+    return (struct doubt){ .kind = DOUBT_MEMORY,
+                           .address = access->addresses[lane] + at,
+                           .site = access->instruction->site,
+                           .thread = (uint16_t)thread_of(warp, lane),
+                           .size = (uint8_t)size };
+}
+
+void access_raise_doubts(struct warp *warp, const struct access *access, size_t at, size_t size,
+                         const struct operand *result, uint32_t lanes)
+{
+    const struct instruction *instruction = access->instruction;
+    const bool is_examined = access->region->scrutiny >= SCRUTINY_EXAMINE_WORDS;
+
+    if (warp->block->grid->is_lenient)
+        return;
+    FOR_EACH_LANE (lane, lanes) {
+        struct doubt doubt = access_doubt(warp, access, lane, at, size);
+        const struct touch touch = { .region = access->region,
+                                     .offset = access->lowest + access->steps[lane] + at,
+                                     .size = size,
+                                     .use = instruction->is_atomic ? USE_POLL : USE_READ,
+                                     .site = instruction->site };
+        const bool is_own = doubt.kind == DOUBT_NONE || (doubt.site == instruction->site &&
+                                                         doubt.address == access->addresses[lane] + at);
+
+        if (is_examined && result && is_own && !instruction->is_atomic)
+            doubt = (struct doubt){ .kind = doubt.kind,
+                                    .is_unrecorded = true,
+                                    .address = access->addresses[lane] + at,
+                                    .site = instruction->site,
+                                    .thread = (uint16_t)thread_of(warp, lane),
+                                    .size = (uint8_t)size };
+        else if (is_examined)
+            races_record(warp, lane, touch);
+        if (result && (doubt.kind != DOUBT_NONE || doubt.is_unrecorded))
+            doubt_set(warp, result, lane, doubt);
+    }
+}
+
+#define READ_AS(type)                                                                                        \
+    case sizeof(type): {                                                                                     \
+        type found[WARP_SIZE];                                                                               \
+        gather_##type(warp, access, at, result, found);                                                      \
+        FOR_ALL_LANES(lane)                                                                                  \
+        values[lane] = found[lane];                                                                          \
+        break;                                                                                               \
+    }
+
+VECTORISED void access_read(struct warp *warp, const struct access *access, size_t at, size_t size,
+                            const struct operand *result, uint64_t *values)
+{
+    if (at == 0)
+        access_watch_read(warp, access);
+    switch (size) {
+        READ_AS(uint8_t)
+        READ_AS(uint16_t)
+        READ_AS(uint32_t)
+        READ_AS(uint64_t)
+    }
+}

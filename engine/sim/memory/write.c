@@ -1,0 +1,188 @@
+/* Writes, and the screening of all accesses. They share a page's lock, so that no other host thread can come
+ * between a write and its cell. */
+#include "engine/sim/memory/access.h"
+#include "engine/sim/memory/pages.h"
+
+/* Where an access has got to in global memory. In shared memory it never moves. */
+struct cursor {
+    struct block *block;
+    struct region *region;
+    struct page *page;
+    uint64_t *cells;
+    size_t start, size; /* The offsets that `cells` covers. */
+};
+
+INLINE struct cursor cursor_open(const struct warp *warp, const struct access *access)
+{
+    return (struct cursor){ .block = warp->block,
+                            .region = access->region,
+                            .cells = warp->block->cells,
+                            .size = access->region->space == PTX_GLOBAL ? 0 : SIZE_MAX };
+}
+
+INLINE void cursor_close(struct cursor *cursor)
+{
+    if (cursor->page && cursor->block->log)
+        page_unlock(cursor->page);
+}
+
+INLINE uint64_t *cell_at(struct cursor *cursor, size_t offset, enum use use)
+{
+    if (offset - cursor->start >= cursor->size) {
+        cursor_close(cursor);
+        struct page *page = cursor->page = &cursor->region->pages[offset / PAGE_BYTES];
+        if (cursor->block->log)
+            page_lock(page);
+        if (use == USE_WRITE)
+            page_will_change(cursor->region, page);
+        if (!page->cells && cursor->region->scrutiny <= SCRUTINY_SCREEN)
+            page->cells = allocate(PAGE_BYTES / WORD_BYTES, sizeof *page->cells);
+        cursor->cells = page->cells;
+        cursor->start = offset / PAGE_BYTES * PAGE_BYTES;
+        cursor->size = PAGE_BYTES;
+    }
+    return cursor->cells ? &cursor->cells[(offset - cursor->start) / WORD_BYTES] : NULL;
+}
+
+static _Noreturn void suspect(struct cursor *cursor, size_t offset)
+{
+    cursor_close(cursor);
+    watch_closer(cursor->block, cursor->region, SCRUTINY_EXAMINE_WORDS, offset);
+}
+
+INLINE void screen_lane(struct cursor *cursor, uint64_t visitor, enum use use, size_t offset, size_t size,
+                        bool is_silent)
+{
+    const uint64_t bytes = size >= WORD_BYTES ? READ_MARKS : ((1U << size) - 1) << offset % WORD_BYTES;
+    uint64_t *cells = cell_at(cursor, offset, use);
+
+    for (size_t word = 0; word < DIVIDE_UP(size, WORD_BYTES); word++)
+        if (!(cells[word] = cell_after(cells[word], visitor, use, bytes, is_silent)))
+            suspect(cursor, offset);
+}
+
+/* The usual access is to 32 words in a row, which vectors can screen and write. */
+INLINE bool visit_row(const struct warp *warp, const struct access *access, struct cursor *cursor,
+                      enum use use, const uint64_t *values)
+{
+    const size_t first = access->first, row_bytes = WARP_SIZE * WORD_BYTES;
+    const uint64_t visitor = cell_visit(warp->block) | cell_thread(thread_of(warp, 0), 0, WORD_BYTES);
+    uint32_t *words = (uint32_t *)(access->memory->bytes + first);
+    uint64_t suspects = 0;
+
+    if (!access->is_dense || access->width != WORD_BYTES ||
+        (cursor->size == 0 && first % PAGE_BYTES + row_bytes > PAGE_BYTES))
+        return false;
+    uint64_t *cells = cell_at(cursor, first, use);
+    FOR_ALL_LANES(lane)
+    {
+        const bool is_silent = use == USE_WRITE && words[lane] == (uint32_t)values[lane];
+        cells[lane] =
+            cell_after(cells[lane], visitor + ((uint64_t)lane << THREAD_SHIFT), use, READ_MARKS, is_silent);
+        suspects |= cells[lane] == 0;
+    }
+    for (int lane = 0; suspects; lane++)
+        if (!cells[lane])
+            suspect(cursor, first + (size_t)lane * WORD_BYTES);
+    if (use == USE_WRITE) {
+        FOR_ALL_LANES(lane)
+        words[lane] = (uint32_t)values[lane];
+        memory_mark_written(access->memory, first, row_bytes);
+    }
+    return true;
+}
+
+INLINE void screen_as(struct warp *warp, const struct access *access, enum use use)
+{
+    struct cursor cursor = cursor_open(warp, access);
+    const uint64_t visit = cell_visit(warp->block);
+
+    if (!visit_row(warp, access, &cursor, use, NULL)) {
+        FOR_EACH_LANE (lane, access->lanes) {
+            const size_t offset = access_offset(access, lane);
+            screen_lane(&cursor, visit | cell_thread(thread_of(warp, lane), offset, access->width), use,
+                        offset, access->width, false);
+        }
+    }
+    cursor_close(&cursor);
+    warp->block->clock += lane_count(access->lanes) * DIVIDE_UP(access->width, WORD_BYTES);
+}
+
+VECTORISED void access_screen(struct warp *warp, const struct access *access, enum use use)
+{
+    if (use == USE_READ)
+        screen_as(warp, access, USE_READ);
+    else
+        screen_as(warp, access, USE_ATOMIC);
+}
+
+INLINE void put(const struct access *access, size_t offset, size_t size, uint64_t value, bool is_blank)
+{
+    if (is_blank)
+        memory_unwrite(access->memory, offset, size);
+    else
+        memory_put(access->memory, offset, size, value);
+}
+
+INLINE bool holds(const struct access *access, size_t offset, size_t size, uint64_t value)
+{
+    return memory_get(access->memory, offset, size) == (value & UINT64_MAX >> (64 - 8 * size));
+}
+
+INLINE void write_screened(struct warp *warp, const struct access *access, struct cursor *cursor, size_t at,
+                           size_t size, const uint64_t *values, uint32_t blank)
+{
+    const uint64_t visit = cell_visit(warp->block);
+
+    FOR_EACH_LANE (lane, access->lanes) {
+        const size_t offset = access_offset(access, lane) + at;
+        cell_at(cursor, offset, USE_WRITE);
+        screen_lane(cursor, visit | cell_thread(thread_of(warp, lane), offset - at, access->width), USE_WRITE,
+                    offset, size, holds(access, offset, size, values[lane]));
+        put(access, offset, size, values[lane], has_lane(blank, lane));
+    }
+}
+
+/* A volatile store after a fence is how a flag is raised or a lock let go. */
+static void write_examined(struct warp *warp, const struct access *access, size_t at, size_t size,
+                           const uint64_t *values, uint32_t blank)
+{
+    const struct instruction *instruction = access->instruction;
+    struct region *region = access->region;
+
+    FOR_EACH_LANE (lane, access->lanes) {
+        const size_t offset = access_offset(access, lane) + at;
+        const bool is_atomic =
+            instruction->is_atomic || (instruction->is_volatile && ordering_has_fenced(warp, lane));
+        races_record(warp, lane,
+                     (struct touch){ .region = region,
+                                     .offset = offset - region->offset,
+                                     .size = size,
+                                     .use = is_atomic ? USE_ATOMIC : USE_WRITE,
+                                     .site = instruction->site,
+                                     .is_silent = !is_atomic && holds(access, offset, size, values[lane]) });
+        if (region->space == PTX_GLOBAL)
+            page_will_change(region, &region->pages[offset / PAGE_BYTES]);
+        put(access, offset, size, values[lane], has_lane(blank, lane));
+    }
+}
+
+VECTORISED void access_write(struct warp *warp, const struct access *access, size_t at, size_t size,
+                             const uint64_t *values, uint32_t blank)
+{
+    struct cursor cursor = cursor_open(warp, access);
+
+    if (!access_is_contested(access)) {
+        FOR_EACH_LANE (lane, access->lanes)
+            put(access, access_offset(access, lane) + at, size, values[lane], has_lane(blank, lane));
+        return;
+    }
+    access_glance(warp, access, USE_WRITE);
+    if (access->region->scrutiny >= SCRUTINY_EXAMINE_WORDS)
+        write_examined(warp, access, at, size, values, blank);
+    else if (size != WORD_BYTES || blank)
+        write_screened(warp, access, &cursor, at, size, values, blank);
+    else if (!visit_row(warp, access, &cursor, USE_WRITE, values))
+        write_screened(warp, access, &cursor, at, WORD_BYTES, values, 0);
+    cursor_close(&cursor);
+}

@@ -1,0 +1,195 @@
+#include "engine/sim/ops/access.h"
+
+#include "engine/sim/checks/fault.h"
+#include "engine/sim/memory/read.h"
+#include "engine/sim/ops/forms.h"
+
+enum { LOAD_COST = 14, STORE_COST = 20, STORE_LANE_COST = 2, WIDTH_LIMIT = 16 };
+
+static void note_poll(struct warp *warp, const struct access *access)
+{
+    if (access->region->space != PTX_GLOBAL && access->region->space != PTX_SHARED)
+        return;
+    warp_note_poll(warp, access->addresses[first_lane(access->lanes)], false);
+    FOR_EACH_LANE (lane, access->instruction->is_atomic ? access->lanes : 0)
+        ordering_acquire(warp, lane, access->addresses[lane]);
+}
+
+VECTORISED static void load(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    const struct ptx_type type = instruction->type;
+    const size_t size = (size_t)type.bits / 8;
+    struct access access;
+    uint64_t values[WARP_SIZE];
+
+    access_begin(&access, warp, instruction, ACCESS_LOAD, (uint32_t)size * instruction->result_count, lanes);
+    access_aim(&access, warp, sources_of(instruction), instruction->offset);
+    while (access_next(warp, &access)) {
+        if (instruction->is_volatile || instruction->is_atomic)
+            note_poll(warp, &access);
+        for (size_t part = 0; part < instruction->result_count; part++) {
+            access_read(warp, &access, part * size, size, &instruction->operands[part], values);
+            FOR_ALL_LANES(lane)
+            values[lane] = widen(values[lane], type);
+            set_lanes(warp, &instruction->operands[part], access.lanes, values);
+        }
+    }
+}
+
+/* The same, for the usual case that values fill their registers. */
+#define DEFINE_LOAD(name, type)                                                                              \
+    VECTORISED static void name(struct warp *warp, const struct instruction *instruction, uint32_t lanes)    \
+    {                                                                                                        \
+        struct access access;                                                                                \
+                                                                                                             \
+        access_begin(&access, warp, instruction, ACCESS_LOAD, sizeof(type) * instruction->result_count,      \
+                     lanes);                                                                                 \
+        access_aim(&access, warp, sources_of(instruction), instruction->offset);                             \
+        while (access_next(warp, &access)) {                                                                 \
+            if (instruction->is_atomic | instruction->is_volatile)                                           \
+                note_poll(warp, &access);                                                                    \
+            access_watch_read(warp, &access);                                                                \
+            for (size_t part = 0; part < instruction->result_count; part++) {                                \
+                type values[WARP_SIZE], *results = vector_of(warp, &instruction->operands[part]);            \
+                gather_##type(warp, &access, part * sizeof(type), &instruction->operands[part], values);     \
+                FOR_ALL_LANES(lane)                                                                          \
+                results[lane] = BLEND(access.lanes, lane, values[lane], results[lane]);                      \
+            }                                                                                                \
+        }                                                                                                    \
+    }
+DEFINE_LOAD(load_narrow, uint32_t)
+DEFINE_LOAD(load_wide, uint64_t)
+
+void store_part(struct warp *warp, const struct access *access, size_t at, size_t size,
+                const struct operand *source, const uint64_t *values, uint32_t padding)
+{
+    const bool is_result = access->region->space == PTX_GLOBAL;
+    struct doubt doubts[WARP_SIZE];
+    uint32_t blank = 0;
+
+    FOR_EACH_LANE (lane, doubted_lanes(warp, source) & access->lanes) {
+        doubts[lane] = doubt_settle(warp, source, lane);
+        blank |= (uint32_t)(doubts[lane].kind != DOUBT_NONE && !warp->block->grid->is_lenient) << lane;
+    }
+    FOR_EACH_LANE (lane, is_result ? blank : 0)
+        if (!has_lane(padding, lane) || doubts[lane].is_computed)
+            fault_doubt(warp, access->instruction, doubts[lane]);
+    access_write(warp, access, at, size, values, blank);
+    FOR_EACH_LANE (lane, is_result ? 0 : blank)
+        *memory_doubt(access->memory, access_offset(access, lane) + at) = doubts[lane];
+}
+
+/* A struct's padding travels beside members that are set, or in pieces smaller than the buffer's elements. */
+static uint32_t lanes_with_padding(struct warp *warp, const struct access *access)
+{
+    const struct instruction *instruction = access->instruction;
+    uint32_t all_unset = access->lanes;
+
+    for (int part = 1; part < instruction->operand_count; part++) {
+        uint32_t unset = 0;
+        FOR_EACH_LANE (lane, doubted_lanes(warp, &instruction->operands[part]) & access->lanes)
+            unset |= (uint32_t)(doubt_settle(warp, &instruction->operands[part], lane).kind != DOUBT_NONE)
+                     << lane;
+        all_unset &= unset;
+    }
+    return access->width < MIN(element_bytes(access->region, access->width), WORD_BYTES) ? ALL_LANES
+                                                                                         : ~all_unset;
+}
+
+VECTORISED static void store(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    const size_t size = (size_t)instruction->type.bits / 8, parts = instruction->operand_count - 1U;
+    struct access access;
+    uint64_t values[WARP_SIZE];
+
+    if (instruction->releases)
+        ordering_fence(warp, lanes, instruction->is_block_only);
+    access_begin(&access, warp, instruction, ACCESS_STORE, (uint32_t)(size * parts), lanes);
+    access_aim(&access, warp, instruction->operands, instruction->offset);
+    while (access_next(warp, &access)) {
+        const uint32_t padding = warp->doubted_slots ? lanes_with_padding(warp, &access) : 0;
+        for (size_t part = 0; part < parts; part++) {
+            get_lanes(warp, &instruction->operands[1 + part], values);
+            store_part(warp, &access, part * size, size, &instruction->operands[1 + part], values, padding);
+        }
+        FOR_EACH_LANE (lane, instruction->is_volatile || instruction->is_atomic ? access.lanes : 0)
+            ordering_release(warp, lane, access.addresses[lane]);
+    }
+}
+
+void take_memory_order(struct decoder *decoder)
+{
+    struct instruction *instruction = decoder->instruction;
+    const int order =
+        take_choice(decoder, WORDS("weak", "volatile", "relaxed", "acquire", "release", "acq_rel"));
+
+    instruction->is_volatile = order == 1;
+    instruction->is_atomic = instruction->synchronises = order >= 2;
+    instruction->releases = order >= 4;
+    instruction->is_block_only = take_choice(decoder, WORDS("cta", "gpu", "sys")) == 0;
+}
+
+void take_cache_hints(struct decoder *decoder)
+{
+    while (take_choice(decoder, WORDS("nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "L1::evict_normal",
+                                      "L1::evict_unchanged", "L1::evict_first", "L1::evict_last",
+                                      "L1::no_allocate", "L2::64B", "L2::128B", "L2::256B")) >= 0)
+        continue;
+}
+
+/* Returns how many values each lane moves. */
+static size_t take_access_modifiers(struct decoder *decoder)
+{
+    struct instruction *instruction = decoder->instruction;
+    const size_t parts = (size_t)1 << (1 + take_choice(decoder, WORDS("v2", "v4")));
+
+    instruction->space = take_space(decoder);
+    instruction->type = take_type(decoder);
+    require(decoder, instruction->type.kind != PTX_PREDICATE &&
+                         parts * (size_t)instruction->type.bits / 8 <= WIDTH_LIMIT);
+    take_memory_order(decoder);
+    take_cache_hints(decoder);
+    add_shapes(decoder, 1);
+    decoder->allows_wider = true;
+    return parts;
+}
+
+static void decode_load(struct decoder *decoder)
+{
+    struct instruction *instruction = decoder->instruction;
+    const size_t parts = take_access_modifiers(decoder);
+    const struct ptx_operand *results = take_list(decoder, parts);
+    bool fills_registers = instruction->type.bits >= 32;
+
+    for (size_t i = 0; i < parts; i++) {
+        add_result(decoder, &results[i], instruction->type);
+        fills_registers &=
+            (instruction->operands[i].size_class == CLASS_WIDE) == (instruction->type.bits == 64);
+    }
+    instruction->offset = take_address(decoder);
+    mark_sources_decisive(decoder);
+    instruction->cost = LOAD_COST * (uint32_t)parts;
+    instruction->run = !fills_registers ? load : instruction->type.bits == 64 ? load_wide : load_narrow;
+}
+
+static void decode_store(struct decoder *decoder)
+{
+    struct instruction *instruction = decoder->instruction;
+    const size_t parts = take_access_modifiers(decoder);
+
+    instruction->offset = take_address(decoder);
+    mark_sources_decisive(decoder);
+
+    const struct ptx_operand *values = take_list(decoder, parts);
+    for (size_t i = 0; i < parts; i++)
+        add_source(decoder, &values[i], instruction->type);
+    instruction->synchronises |= instruction->is_volatile;
+    instruction->role = ROLE_OWN;
+    instruction->cost = STORE_COST;
+    instruction->lane_cost = STORE_LANE_COST * (uint32_t)parts;
+    instruction->run = store;
+}
+
+const struct opcode access_opcodes[] = {
+    { "ld", decode_load }, { "ldu", decode_load }, { "st", decode_store }, { 0 }
+};

@@ -1,0 +1,273 @@
+#include "engine/sim/ops/collective.h"
+
+#include "engine/sim/block.h"
+#include "engine/sim/ops/forms.h"
+
+enum { COLLECTIVE_COST = 30 };
+
+bool collectives_complete(struct warp *warp)
+{
+    struct exchange *exchange = &warp->exchange;
+    uint32_t waiting = 0, ready = 0;
+
+    for (const struct path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+        waiting |= path->state == PATH_AT_COLLECTIVE ? path->lanes : 0;
+    FOR_EACH_LANE (lane, waiting)
+        ready |= (uint32_t) !(exchange->members[lane] & ~(waiting | warp->exited)) << lane;
+    exchange->present = ready;
+    for (struct path *path = warp->paths; ready && path < warp->paths + warp->path_count; path++)
+        if (path->state == PATH_AT_COLLECTIVE && path->lanes & ready)
+            warp_resume(warp, path, path->lanes & ready, path->waits_at->inner);
+    return ready != 0;
+}
+
+static void offer_doubts(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    FOR_EACH_LANE (lane, doubted_lanes(warp, sources_of(instruction)) & lanes) {
+        warp->exchange.doubts[lane] = doubt_settle(warp, sources_of(instruction), lane);
+        warp->exchange.doubted |= (uint32_t)(warp->exchange.doubts[lane].kind != DOUBT_NONE) << lane;
+    }
+}
+
+/* The first source is the lane's value, and the last is its mask. */
+VECTORISED static void arrive(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    struct exchange *exchange = &warp->exchange;
+    const uint32_t *masks = vector_of(warp, &instruction->operands[instruction->operand_count - 1]);
+    uint64_t values[WARP_SIZE];
+    uint32_t wanted = 0;
+
+    get_lanes(warp, sources_of(instruction), values);
+    FOR_ALL_LANES(lane)
+    {
+        exchange->values[lane] = BLEND(lanes, lane, values[lane], exchange->values[lane]);
+        exchange->members[lane] = BLEND(lanes, lane, masks[lane] | LANE_BIT[lane], exchange->members[lane]);
+        wanted |= BLEND(lanes, lane, masks[lane], 0U);
+    }
+    exchange->doubted &= ~lanes;
+    if (warp->doubted_slots && instruction->role == ROLE_OWN)
+        offer_doubts(warp, instruction, lanes);
+    if (wanted & ~(lanes | warp->exited)) {
+        warp_park(warp,
+                  (struct path){ .lanes = lanes, .state = PATH_AT_COLLECTIVE, .waits_at = instruction });
+        collectives_complete(warp);
+    } else {
+        exchange->present = lanes;
+        instruction->inner(warp, instruction, lanes);
+    }
+}
+
+static void take_mask(struct decoder *decoder, handler *collect)
+{
+    struct instruction *instruction = decoder->instruction;
+
+    require(decoder, take_word(decoder, "sync"));
+    take_sources(decoder, B32, 1);
+    if (instruction->role != ROLE_OWN)
+        mark_sources_decisive(decoder);
+    instruction->ending = ENDING_PAUSES;
+    instruction->cost = COLLECTIVE_COST;
+    instruction->inner = collect;
+    instruction->run = arrive;
+}
+
+static void shuffle_doubts(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                           const uint32_t *origins)
+{
+    const struct exchange *exchange = &warp->exchange;
+
+    for (int i = 1; i < source_count(instruction); i++)
+        doubts_forbid(warp, instruction, &sources_of(instruction)[i], lanes);
+    for (int i = 0; i < instruction->result_count; i++)
+        doubts_clear(warp, &instruction->operands[i], lanes);
+    FOR_EACH_LANE (lane, lanes) {
+        if (!has_lane(exchange->present, origins[lane]))
+            doubt_set(warp, instruction->operands, lane,
+                      (struct doubt){ .kind = DOUBT_ABSENT_LANE,
+                                      .address = origins[lane],
+                                      .site = instruction->site,
+                                      .thread = (uint16_t)thread_of(warp, lane) });
+        else if (has_lane(exchange->doubted, origins[lane]))
+            doubt_set(warp, instruction->operands, lane, exchange->doubts[origins[lane]]);
+    }
+}
+
+enum shuffle { UP, DOWN, BUTTERFLY, INDEX };
+
+VECTORISED static void shuffle(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    const struct exchange *exchange = &warp->exchange;
+    const int32_t *bs = vector_of(warp, &sources_of(instruction)[1]),
+                  *cs = vector_of(warp, &sources_of(instruction)[2]);
+    const enum shuffle mode = instruction->variant;
+    uint32_t *results = vector_of(warp, instruction->operands), origins[WARP_SIZE], inside = 0;
+
+    FOR_ALL_LANES(lane)
+    {
+        const int b = bs[lane] & 31, group = cs[lane] >> 8 & 31,
+                  edge = (lane & group) | (cs[lane] & 31 & ~group);
+        const int origin = mode == UP          ? lane - b
+                           : mode == DOWN      ? lane + b
+                           : mode == BUTTERFLY ? lane ^ b
+                                               : (lane & group) | (b & ~group);
+        const bool is_inside = mode == UP ? origin >= edge : origin <= edge;
+        origins[lane] = (uint32_t)(is_inside ? origin : lane);
+        inside |= lane_if(is_inside, lane);
+    }
+    if (warp->doubted_slots || exchange->doubted || exchange->present != ALL_LANES)
+        shuffle_doubts(warp, instruction, lanes, origins);
+    FOR_ALL_LANES(lane)
+    {
+        const uint32_t value =
+            (uint32_t)exchange->values[origins[lane]] & -(exchange->present >> origins[lane] & 1);
+        results[lane] = BLEND(lanes, lane, value, results[lane]);
+    }
+    if (instruction->result_count == 2)
+        set_predicate(warp, &instruction->operands[1], lanes, inside);
+}
+
+static void decode_shfl(struct decoder *decoder)
+{
+    decoder->instruction->variant = need_choice(decoder, WORDS("up", "down", "bfly", "idx"));
+    decoder->instruction->role = ROLE_OWN;
+    require(decoder, take_word(decoder, "b32"));
+    take_result_pair(decoder, B32);
+    take_sources(decoder, B32, 3);
+    take_mask(decoder, shuffle);
+}
+
+INLINE uint32_t lanes_offering(const struct exchange *exchange, uint64_t value)
+{
+    uint32_t lanes = 0;
+
+    FOR_ALL_LANES(lane)
+    lanes |= lane_if(exchange->values[lane] == value, lane);
+    return lanes;
+}
+
+enum vote { ALL, ANY, UNANIMOUS, BALLOT };
+
+VECTORISED static void vote(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    const struct exchange *exchange = &warp->exchange;
+    const uint32_t all_ayes = lanes_offering(exchange, 1);
+    const enum vote mode = instruction->variant;
+    uint64_t results[WARP_SIZE];
+
+    FOR_ALL_LANES(lane)
+    {
+        const uint32_t voters = exchange->members[lane] & exchange->present, ayes = all_ayes & voters;
+        results[lane] = mode == BALLOT ? ayes
+                        : mode == ANY  ? ayes != 0
+                                       : (ayes == voters) | ((mode == UNANIMOUS) & (ayes == 0));
+    }
+    set_lanes(warp, instruction->operands, lanes, results);
+}
+
+static void decode_vote(struct decoder *decoder)
+{
+    decoder->instruction->variant = need_choice(decoder, WORDS("all", "any", "uni", "ballot"));
+    take_result(decoder, take_type(decoder));
+    take_sources(decoder, PREDICATE, 1);
+    take_mask(decoder, vote);
+}
+
+VECTORISED static void match(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    const struct exchange *exchange = &warp->exchange;
+
+    FOR_EACH_LANE (lane, lanes) {
+        const uint32_t voters = exchange->members[lane] & exchange->present,
+                       alike = voters & lanes_offering(exchange, exchange->values[lane]);
+        set_lane(warp, instruction->operands, lane,
+                 instruction->variant == ANY || alike == voters ? alike : 0);
+        if (instruction->result_count == 2)
+            set_lane(warp, &instruction->operands[1], lane, alike == voters);
+    }
+}
+
+static void decode_match(struct decoder *decoder)
+{
+    decoder->instruction->variant = need_choice(decoder, WORDS("all", "any"));
+    decoder->instruction->lane_cost = 4;
+    take_result_pair(decoder, B32);
+    take_sources(decoder, take_type(decoder), 1);
+    take_mask(decoder, match);
+}
+
+static uint64_t reduce_lanes(const struct exchange *exchange, const struct instruction *instruction,
+                             uint32_t lanes)
+{
+    int64_t total = (int64_t)widen(exchange->values[first_lane(lanes)], instruction->type);
+
+    FOR_EACH_LANE (lane, lanes & (lanes - 1)) {
+        const int64_t value = (int64_t)widen(exchange->values[lane], instruction->type);
+        total = (int64_t[]){ total + value, MIN(total, value), MAX(total, value),
+                             total & value, total | value,     total ^ value }[instruction->variant];
+    }
+    return (uint64_t)total;
+}
+
+static void reduce(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    const struct exchange *exchange = &warp->exchange;
+    uint32_t reduced = 0;
+    uint64_t total = 0;
+
+    FOR_EACH_LANE (lane, lanes) {
+        if (reduced != (exchange->members[lane] & exchange->present)) {
+            reduced = exchange->members[lane] & exchange->present;
+            total = reduce_lanes(exchange, instruction, reduced);
+        }
+        set_lane(warp, instruction->operands, lane, total);
+    }
+}
+
+static void decode_redux(struct decoder *decoder)
+{
+    struct instruction *instruction = decoder->instruction;
+
+    instruction->variant = need_choice(decoder, WORDS("add", "min", "max", "and", "or", "xor"));
+    instruction->type = take_type(decoder);
+    instruction->lane_cost = 4;
+    require(decoder, is_integer(instruction->type) && instruction->type.bits == 32);
+    take_result(decoder, B32);
+    take_sources(decoder, B32, 1);
+    take_mask(decoder, reduce);
+}
+
+static void sync_warp(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    (void)instruction;
+    ordering_sync_warp(warp, lanes, warp->exchange.members);
+}
+
+static void decode_sync_warp(struct decoder *decoder)
+{
+    require(decoder, take_word(decoder, "warp"));
+    decoder->instruction->synchronises = true;
+    take_mask(decoder, sync_warp);
+}
+
+static void read_active_mask(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    FOR_EACH_LANE (lane, lanes)
+        set_lane(warp, instruction->operands, lane, lanes);
+}
+
+static void decode_activemask(struct decoder *decoder)
+{
+    take_result(decoder, take_type(decoder));
+    decoder->instruction->lane_cost = 1;
+    decoder->instruction->run = read_active_mask;
+}
+
+const struct opcode collective_opcodes[] = {
+    { "shfl", decode_shfl },
+    { "vote", decode_vote },
+    { "match", decode_match },
+    { "redux", decode_redux },
+    { "bar", decode_sync_warp },
+    { "activemask", decode_activemask },
+    { 0 },
+};
