@@ -6,7 +6,8 @@
 
 /* clang-format off */
 const char *const measurement_columns[] = {
-    "format", "family", "stage", "size", "block", "transfer", "filter", "events", "backend", "device", "compiler",
+    "format", "family", "stage", "size", "block", "transfer", "filter", "events", "varied",
+    "backend", "device", "compiler",
     "status", "message", "result", "error",
     "time_source", "kernel_ms", "kernel_spread", "samples", "h2d_ms", "d2h_ms", "alloc_ms", "total_ms",
     "cpu_ms", "cpu_serial_ms", "h2d_bytes", "d2h_bytes", "h2d_gbps", "d2h_gbps",

@@ -16,7 +16,7 @@ void class_progress_put(size_t done, size_t total, const char *news)
     const bool is_terminal = isatty(STDERR_FILENO);
 
     if (news)
-        fprintf(stderr, "%s%-79s\n", is_terminal ? "\r" : "", news);
+        fprintf(stderr, is_terminal ? "\r%-79s\n" : "%s\n", news);
     if (!is_terminal) {
         if (10 * done / total != last_tenth && total >= 10)
             fprintf(stderr, "marked %zu of %zu\n", done, total);

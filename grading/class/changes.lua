@@ -14,7 +14,8 @@ Changes.COLUMNS = { "student", "name", "criterion", "before", "after", "reason" 
 
 ---@return grading.Changes
 function Changes.new()
-    return setmetatable({ before = (store.load("published") or {}).students, now = {}, list = {}, students = 0 }, Changes)
+    local published = store.load("published") or {}
+    return setmetatable({ before = published.students, now = {}, list = {}, students = 0 }, Changes)
 end
 
 ---@param text? string

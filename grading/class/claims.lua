@@ -1,6 +1,7 @@
 -- A student's own results CSV. Anyone can edit one, so it is compared with the real marks, or else called unverified.
 local csv = require("grading.csv")
 local marking = require("grading.marking")
+local mistakes = require("scripts.api.mistakes")
 local native = require("grading.native")
 local questions = require("grading.questions")
 local scheme = require("grading.class.scheme")
@@ -38,7 +39,13 @@ function claims.read(path, lab)
             rows[key], student = row, row.student
         end
     end
-    return student and rows, student or "results.csv has no rows of the lab " .. lab.name
+    return student and rows, student or ("results.csv has no rows of the lab " .. lab.name)
+end
+
+---@param rows table<string, table>
+---@return table
+local function first_row(rows)
+    return rows[mistakes.keys(rows)[1]]
 end
 
 ---@param row table
@@ -105,7 +112,7 @@ function claims.compare(path, lab, marks, folder)
     for i, step in ipairs(lab.steps) do
         notes[#notes + 1] = explain(rows, lab, step, marks[i], folder)
     end
-    local _, row = next(rows)
+    local row = first_row(rows)
     if #notes == 0 and row.lab_hash ~= marks[1].lab_hash then
         notes[1] = other_version(row, lab)
         notes[1].is_settled = true
@@ -154,7 +161,7 @@ function claims.take(path, lab)
     if not rows then
         return { basis = "", failure = reason }
     end
-    local marks, by_step, _, sample = {}, {}, next(rows)
+    local marks, by_step, sample = {}, {}, first_row(rows)
     for i, step in ipairs(lab.steps) do
         marks[i] = { step = step.name, criteria = {}, lab_version = sample.lab_version, lab_hash = sample.lab_hash,
             kit_version = native.kit_version }

@@ -68,8 +68,8 @@ local function hand_out(list, roster)
         if student then
             adjustments.give(student.adjustments, adjustment)
         elseif adjustment.points then
-            table.insert(class.problems, { student = adjustment.student, problem = "unused adjustment", needs_you = true,
-                detail = adjustment.place .. " is for nobody in this class" })
+            table.insert(class.problems, { student = adjustment.student, problem = "unused adjustment",
+                needs_you = true, detail = adjustment.place .. " is for nobody in this class" })
         end
     end
 end
@@ -164,7 +164,7 @@ function grade.replay(call)
         lines[#lines + 1] = not line.gpu and old.points ~= new.points
             and ("  %s was %s, and is now %s\n"):format(line.key, old.points or "open", new.points or "open") or nil
     end
-    return { agrees = #lines == 0, text = ("%s\nReplayed from %s with the seed %d, before any adjustments. %s\n%s"):format(
+    return { agrees = #lines == 0, text = ("%s\nReplayed from %s with the seed %d, before adjustments.\n%s\n%s"):format(
         feedback.text(lab, whole, student, again), store.path("work/" .. key), choices.seed,
         #lines == 0 and "It agrees with the mark on record." or "It DIFFERS from the mark on record:",
         table.concat(lines)) }

@@ -63,12 +63,11 @@ end
 ---@param class grading.Class
 ---@param student grading.Student
 ---@param found grading.Verdict
----@param entries table[] Gains the student's mark, if it is final.
+---@param entries table<grading.Person, grading.SheetMark> Gains the student's mark, if it is final.
 local function enter_in_sheet(class, student, found, entries)
     local person = found.is_final and sheet_person(class, student)
     if person and not entries[person] then
-        entries[person], entries[#entries + 1] = true,
-            { person = person, points = found.points, comment = feedback.headline(found, class.scheme.max_points) }
+        entries[person] = { points = found.points, comment = feedback.headline(found, class.scheme.max_points) }
     elseif found.is_final and student.person then
         table.insert(found.notes, { problem = "not in the sheet", detail = "no row of it is surely this student's" })
     end
@@ -196,8 +195,8 @@ function publish.all(class)
     store.write("changes.csv", csv.text(Changes.COLUMNS, changes.list))
     adjustments.ask_for(wanted)
     if class.sheet then
-        local text, remark = sheet.fill(class.sheet, entries, class.scheme.max_points)
-        report.sheet = { file = class.sheet.roster.platform .. "-upload.csv", filled = #entries, remark = remark,
+        local text, filled, remark = sheet.fill(class.sheet, entries, class.scheme.max_points)
+        report.sheet = { file = class.sheet.roster.platform .. "-upload.csv", filled = filled, remark = remark,
             rows = #class.sheet.roster.people, column = class.sheet.roster.table.header[class.sheet.column] }
         store.write(report.sheet.file, text)
     end

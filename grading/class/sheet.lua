@@ -20,6 +20,8 @@ local MOODLE_COMMENTS = {
 ---@field most? string What full marks are, as the sheet writes it.
 ---@field possible? grading.Cells Canvas's row of those.
 
+---@alias grading.SheetMark {points: number, comment: string}
+
 ---@param path string
 ---@return grading.Sheet?
 local function read_canvas(path)
@@ -98,7 +100,7 @@ function sheet.choose_column(found, lab, choice)
         local name = heading:match("^(.*) %(%d+%)$")
         local fits = choice and (heading:lower() == choice:lower() or name and name:lower() == choice:lower())
         for _, word in ipairs(not choice and i > 2 and { lab.name, lab.title } or {}) do
-            fits = fits or as_words(name or heading):find(as_words(word), 1, true)
+            fits = fits or as_words(name or heading):find(as_words(word), 1, true) ~= nil
         end
         assignments[#assignments + 1], fitting[#fitting + 1] = name and '"' .. heading .. '"', fits and i or nil
     end
@@ -152,24 +154,25 @@ local function patched(export, changes)
 end
 
 ---@param found grading.Sheet
----@param marks {person: grading.Person, points: number, comment: string}[]
+---@param marks table<grading.Person, grading.SheetMark>
 ---@param max_points number
 ---@return string text
+---@return integer filled
 ---@return string? remark If the marks were scaled.
 function sheet.fill(found, marks, max_points)
-    local export, most, changes = found.roster.table, csv.number(found.most or ""), {}
+    local export, most, changes, filled = found.roster.table, csv.number(found.most or ""), {}, 0
     local scale = most and most > 0 and max_points > 0 and most / max_points or 1
     local has_comma = (found.most or ""):find(",") or not (found.most or ""):find("%.") and export.separator == ";"
 
-    for _, mark in ipairs(marks) do
+    for person, mark in pairs(marks) do
         local figure = ("%.2f"):format(mark.points * scale)
         local cells = { [found.column] = office.csv_cell(has_comma and figure:gsub("%.", ",") or figure) }
-        if found.comments and csv.cell(export, mark.person.row, found.comments) == "" then
+        if found.comments and csv.cell(export, person.row, found.comments) == "" then
             cells[found.comments] = office.csv_cell(mark.comment)
         end
-        changes[mark.person.row.line] = cells
+        changes[person.row.line], filled = cells, filled + 1
     end
-    return patched(export, changes),
+    return patched(export, changes), filled,
         scale ~= 1 and ("scaled from the lab's %g points to the sheet's %g"):format(max_points, most) or nil
 end
 

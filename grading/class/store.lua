@@ -58,8 +58,8 @@ end
 ---@param id string
 ---@return string
 function store.key(id)
-    local plain = id:gsub(utf8.len(id) and "[^%w@._\128-\255-]" or "[^%w@._-]", "_"):gsub("^[.-]", "_"):gsub("%.%.", "_")
-    plain = #plain > 100 and "student" or plain
+    local plain = id:gsub(utf8.len(id) and "[^%w@._\128-\255-]" or "[^%w@._-]", "_")
+    plain = #plain > 100 and "student" or plain:gsub("^[.-]", "_"):gsub("%.%.", "_")
     return plain == id and id or plain .. "-" .. native.sha256(id):sub(1, 6)
 end
 

@@ -56,12 +56,12 @@ end
 ---@param student grading.Student
 ---@param sender grading.Sender
 local function add_sender(student, sender)
-    local first = student.sender
-    for _, file in ipairs(first and sender.files or {}) do
+    local first = student.sender or sender
+    for _, file in ipairs(first ~= sender and sender.files or {}) do
         file.path = sender.origin == file.path and file.path or sender.origin .. "/" .. file.path
         table.insert(first.files, file)
     end
-    student.sender, student.name = first or sender, student.name or sender.name
+    student.sender, student.name = first, student.name or sender.name
 end
 
 ---@param path string

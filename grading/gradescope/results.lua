@@ -34,7 +34,7 @@ local function early_feedback(whole, student, visible)
     for _, note in ipairs(student.notes) do
         lines[#lines + 1] = ("Your submission, %s: %s"):format(note.problem, note.detail)
     end
-    lines[#lines + 1] = student.basis and "On the visible cases (hidden cases and answers are shown once marks are out):"
+    lines[#lines + 1] = student.basis and "On the visible cases (hidden ones, and answers, come with the marks):"
     for _, line in ipairs(whole.lines) do
         local result = not line.question and not line.gpu and visible.results[line.key]
         lines[#lines + 1] = result and ("  %s: %s: %s%s"):format(result.status, line.step.title, line.title,

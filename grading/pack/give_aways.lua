@@ -1,5 +1,6 @@
 -- Finds where what students are given for one step holds the answer to another.
 local catalog = require("grading.catalog")
+local mistakes = require("scripts.api.mistakes")
 local starters = require("grading.starters")
 
 local give_aways = {}
@@ -84,7 +85,7 @@ end
 ---@param sources table<string, string> The kernels and headers that travel as they are, by name.
 ---@return string[] warnings
 function give_aways.find(labs, kept_back, sources)
-    local givens, warnings, said = {}, {}, {}
+    local givens, warnings = {}, {}
     for _, lab in ipairs(labs) do
         add_givens(lab, givens)
     end
@@ -95,14 +96,13 @@ function give_aways.find(labs, kept_back, sources)
         for _, step in ipairs(kept_back[lab] and lab.steps or {}) do
             local code, others = answer_of(lab, step)
             for _, given in ipairs(givens) do
-                local warning = given.step ~= step and tells(given, code, others)
-                    and ("%s gives away the answer to %s.%s"):format(given.what, lab.name, step.name)
-                warnings[#warnings + 1], said[warning] = not said[warning] and warning or nil, true
+                if given.step ~= step and tells(given, code, others) then
+                    warnings[("%s gives away the answer to %s.%s"):format(given.what, lab.name, step.name)] = true
+                end
             end
         end
     end
-    table.sort(warnings)
-    return warnings
+    return mistakes.keys(warnings)
 end
 
 return give_aways

@@ -40,7 +40,7 @@ local function try_out(folder)
         local mark, sitting = marking.step(lab, step, scratch, { gpu = false })
         for _, run in ipairs(sitting.runs) do
             local row = run.row
-            if mark.flagged and row.message or row.status == "compile_error" or (row.message or ""):find("cannot read") then
+            if row.status == "compile_error" or row.message and (mark.flagged or row.message:find("cannot read")) then
                 error(("step %s: %s"):format(step.name, row.message), 0)
             end
         end
@@ -91,14 +91,14 @@ function pack.run(call)
     for _, name in ipairs(note.labs) do
         local works, reason = pcall(try_out, native.work_folder .. "/.packed/" .. name)
         if not works then
-            mistakes.raise("%s would not work from the pack: %s. A file travels if it is in the lab's folder and a file "
-                .. "that travels has its name in quotes", name, tostring(reason):gsub("%S*/%.packed/", ""))
+            mistakes.raise("%s would not work from the pack: %s. A file travels if it is in the lab's folder and "
+                .. "a file that travels has its name in quotes", name, tostring(reason):gsub("%S*/%.packed/", ""))
         end
     end
     for _, warning in ipairs(give_aways.find(labs, kept_back, sources)) do
         lines[#lines + 1] = "Warning: " .. warning
     end
-    lines[#lines + 1] = ("This is the pack of %s. Students take it with `warplab update`."):format(office.date(note.made))
+    lines[#lines + 1] = ("This is the pack of %s, for `warplab update`."):format(office.date(note.made))
     table.insert(packed, { name = pack.NOTE, text = native.encode(note) })
     return { lines = lines, file = (#labs == 1 and labs[1].name or "labs") .. "-pack.zip" }, office.make_zip(packed)
 end

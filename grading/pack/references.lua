@@ -84,7 +84,7 @@ function references.compiled(lab, wanted)
     for _, config in ipairs(next(wanted) and configurations(lab) or {}) do
         local plan = runner.plan(runner.prepare(runner.merge({}, config, { backend = "sim" })))
         local path = plan and plan.source and native.real_path(plan.source)
-        if plan and wanted[path] then
+        if plan and path and wanted[path] then
             local request = { source = path, header_folder = plan.header_folder, defines = plan.defines, kernels = {} }
             for _, step in ipairs(plan.steps) do
                 request.kernels[step.name or ""] = step.kind == "launch" or nil

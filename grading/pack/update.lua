@@ -49,13 +49,15 @@ end
 ---@param lab? warplab.Lab
 ---@return table<string, string> texts The starters, by name.
 local function starters_of(lab)
-    local texts = {}
-    for _, step in ipairs(lab and lab.steps or {}) do
+    if not lab then
+        return {}
+    end
+    local texts = { [starters.ANSWERS] = starters.answers(lab) }
+    for _, step in ipairs(lab.steps) do
         for _, file in ipairs(starters.of(lab, step)) do
             texts[file.name] = file.text
         end
     end
-    texts[starters.ANSWERS] = lab and starters.answers(lab)
     return texts
 end
 
@@ -108,7 +110,7 @@ local function tell_differences(old, new, say)
             changed[#changed + 1] = before[part] ~= after[part] and part or nil
         end
         if not before or #changed > 0 then
-            say(("the step %s %s"):format(step.name, before and "has other " .. table.concat(changed, ", ") or "is new"))
+            say(("the step %s %s"):format(step.name, before and "has new " .. table.concat(changed, ", ") or "is new"))
         end
         earlier[step.name] = nil
     end
@@ -125,9 +127,9 @@ end
 local function hand_out_solutions(lab, say)
     local names, is_news = host.list_folder(lab.folder .. "/solutions"), false
     for _, name in ipairs(names) do
-        local path, text = work.folder(lab) .. "/solutions/" .. name, files.contents(lab.folder .. "/solutions/" .. name)
+        local path = work.folder(lab) .. "/solutions/" .. name
         if not host.exists(path) then
-            native.write_text(path, text)
+            native.write_text(path, files.contents(lab.folder .. "/solutions/" .. name))
             is_news = true
         end
     end
@@ -168,15 +170,14 @@ local function take_lab(old, new)
     renew_starters(old, new, say)
     hand_out_solutions(new, say)
 
-    local is_replaced = old and made(old) > 0
-    table.insert(lines, 1, new.name .. ": " .. (not (old and is_replaced) and "new, version " .. new.version
-        or contents_hash(old) == contents_hash(new) and "unchanged"
-        or old.version ~= new.version and ("version %s, in place of %s"):format(new.version, old.version) or "changed"))
-    if old and is_replaced then
+    local news = "new, version " .. new.version
+    if old and made(old) > 0 then
+        news = contents_hash(old) == contents_hash(new) and "unchanged" or old.version == new.version and "changed"
+            or ("version %s, in place of %s"):format(new.version, old.version)
         native.move(LABS .. "/" .. files.name(old.folder), INCOMING .. "/.old-" .. new.name)
     end
     native.move(INCOMING .. "/" .. files.name(new.folder), LABS .. "/" .. files.name(new.folder))
-    return lines
+    return { new.name .. ": " .. news, table.unpack(lines) }
 end
 
 ---@param path string

@@ -184,6 +184,7 @@ end
 function runner.run(job, may_skip)
     local identity = { family = job.family.name, stage = job.config.label or job.stage.name, size = job.problem.size,
         block = (job.stage.file or job.config.source) and sizes.block_text(job.block), backend = job.backend }
+    identity = runner.merge({}, job.config.varied or {}, identity)
     host.emit(runner.merge({ kind = "start" }, identity))
     if runner.history then
         table.insert(runner.history, job.config)

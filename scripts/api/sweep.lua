@@ -9,7 +9,7 @@ local sweep = {}
 
 local MOST_CONFIGURATIONS = 10000
 local SWEEP_FIELDS = runner.merge(
-    { stages = "table|string?", sizes = "table?", blocks = "table|string?", transfers = "table?" },
+    { stages = "table|string?", sizes = "table?", blocks = "table|string?", transfers = "table?", vary = "table?" },
     runner.CONFIG_FIELDS
 )
 
@@ -77,13 +77,52 @@ local function combinations(request)
     return list
 end
 
+---@param config warplab.Config
+---@param name string
+---@param value any
+---@return warplab.Config
+local function with_value(config, name, value)
+    local changed, before = runner.merge({}, config), config.varied and config.varied.varied
+    local group = name:find("^%u") and "define" or (families.find(config.family).settings or {})[name] and "set"
+    if group then
+        changed[group] = runner.merge({}, config[group] or {}, { [name] = value })
+    elseif runner.CONFIG_FIELDS[name] then
+        changed[name] = value
+    else
+        mistakes.unknown("a sweep cannot vary", name,
+            mistakes.keys(runner.merge({}, runner.CONFIG_FIELDS, families.find(config.family).settings or {})))
+    end
+    changed.varied = runner.merge({}, config.varied or {},
+        { [name] = value, varied = ("%s%s=%s"):format(before and before .. " " or "", name, value) })
+    return changed
+end
+
+---@param list {config: warplab.Config, may_skip: boolean?}[]
+---@param vary table<string, any[]>
+---@return {config: warplab.Config, may_skip: boolean?}[]
+local function varied(list, vary)
+    for _, name in ipairs(mistakes.keys(vary)) do
+        local longer, values = {}, as_list(vary[name])
+        if #list * #values > MOST_CONFIGURATIONS then
+            mistakes.raise("a sweep has at most %d configurations", MOST_CONFIGURATIONS)
+        end
+        for _, value in ipairs(values) do
+            for _, item in ipairs(list) do
+                longer[#longer + 1] = { config = with_value(item.config, name, value), may_skip = item.may_skip }
+            end
+        end
+        list = longer
+    end
+    return list
+end
+
 ---@param request warplab.Sweep
 ---@return warplab.Row[] rows
 ---@return {job: warplab.Job, row: warplab.Row, outputs: warplab.Outputs}? last The last that was not skipped.
 function sweep.run(request)
     mistakes.check_fields("a sweep", request, SWEEP_FIELDS)
     local rows, last = {}, nil
-    local list = combinations(request)
+    local list = varied(combinations(request), request.vary or {})
 
     host.emit({ kind = "sweep", total = #list })
     for i, item in ipairs(list) do

@@ -37,6 +37,7 @@
 ---@field define? table<string, string|number> Macros, over those that the plan defines.
 ---@field transfer? string|warplab.Transfer How the data moves, such as "pinned+streams=4".
 ---@field picture? boolean Whether the row gets the family's picture of the result.
+---@field varied? table Set by a sweep with `vary`: more columns for the row.
 ---@field cpu? boolean Whether to time the CPU versions. Default: where they are quick.
 
 ---Every combination of the lists, with the other fields as in a single run.
@@ -45,6 +46,8 @@
 ---@field sizes? (string|integer)[]
 ---@field blocks? (string|integer)[]|"all" "all" is each stage's own list of blocks that suit it.
 ---@field transfers? (string|warplab.Transfer)[]
+---@field vary? table<string, any[]> Values for any other parameter: a macro (in capitals), one of the family's
+---settings, or a field of the run such as `device`. Each row gets its value under that name, to plot against.
 
 ---A configuration's result. It also has every column of the measurements CSV that is known.
 ---@class warplab.Row
@@ -88,8 +91,8 @@
 ---@class warplab.Stage
 ---@field name string
 ---@field file? string Its .cu file, beside the family's Lua file.
----@field block? string The block that it runs with unless told otherwise.
----@field blocks? string[] The blocks that a sweep tries.
+---@field block? string|integer The block that it runs with unless told otherwise.
+---@field blocks? (string|integer)[] The blocks that a sweep tries.
 ---@field peer? boolean A vendor's routine to compare with. It needs a GPU and runs only by name.
 ---@field compute? integer The GPU that it needs, such as 90 for Hopper. The simulator then skips it.
 ---@field unsuited? fun(problem: any, backend: "gpu"|"sim", may_sample: boolean): string? Why it cannot run there.

@@ -1,0 +1,10 @@
+# make check-cluster   the launcher and `grade --slurm`, against a real Slurm and a real sshd on loopback
+# Their packages are unpacked in .deps/cluster, never installed, so no system service starts, now or at boot.
+
+.PHONY: check-cluster
+check-cluster: $(BUILD)/cluster_tests $(BUILD)/warplab
+	@export UNPACK_IN=$(DEPS)/cluster; $(call GET_PACKAGES,tests/packages/cluster.txt)
+	$(TEST_ENVIRONMENT) tests/cluster/with_cluster.sh $(abspath $(BUILD)/warplab $<)
+
+$(BUILD)/cluster_tests: $(BUILD)/tests/cluster/tests.o $(SUPPORT_OBJECTS) $(KIT_OBJECTS)
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka

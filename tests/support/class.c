@@ -1,0 +1,35 @@
+#include "tests/support/class.h"
+
+void put_work(const char *folder, const char *body)
+{
+    put_file(keep(text_format("%s/write.cu", folder)),
+             keep(text_format("__global__ void doubling(float *out, const float *in, int n)\n{\n"
+                              "    const int i = blockIdx.x * blockDim.x + threadIdx.x;\n%s\n}\n",
+                              body)));
+    put_file(keep(text_format("%s/launch.lua", folder)), "block = 64\ngrid = \"(n + 63) / 64\"\n");
+    put_file(keep(text_format("%s/answers.lua", folder)), "guess = \"a\"\npick = \"b\"\nloaded = 32\n");
+}
+
+void append_to(const char *path, const char *text)
+{
+    put_file(path, keep(text_format("%s%s", get_file(path), text)));
+}
+
+const char *student_cell(const char *path, const char *student, const char *column)
+{
+    const json_t *rows = csv_rows(get_file(path));
+
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (text_equal(cell(rows, i, "student"), student))
+            return cell(rows, i, column);
+    fail_msg("%s has no row for %s:\n%s", path, student, get_file(path));
+}
+
+struct ran expect_status(int status, struct ran ran, const char *file, int line)
+{
+    if (ran.status != status) {
+        print_error("exit status %d, not %d:\n%s%s", ran.status, status, ran.out, ran.err);
+        _fail(file, line);
+    }
+    return ran;
+}

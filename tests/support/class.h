@@ -1,0 +1,26 @@
+/* class.h - for the tests of marking: students of the small lab tests/labs/doubling, which is out of 15. */
+#ifndef WARPLAB_TEST_CLASS_H
+#define WARPLAB_TEST_CLASS_H
+#include "tests/support/support.h"
+
+#define DOUBLING "$KIT/tests/labs/doubling"
+#define GRADE "warplab grade " DOUBLING " class --out marks "
+#define RIGHT_BODY "if (i < n) out[i] = 2 * in[i];"
+
+/* All the lab's files, with this body for the kernel, which has `out`, `in`, `n` and `i`. With RIGHT_BODY
+ * they earn 12, and leave the free text, which is worth 3, unanswered. */
+void put_work(const char *folder, const char *body);
+
+void append_to(const char *path, const char *text);
+
+/* A cell of the first row of a CSV file that is this student's. */
+const char *student_cell(const char *path, const char *student, const char *column);
+#define assert_booked(student, column, text)                                                                 \
+    assert_string_equal(student_cell("marks/gradebook.csv", student, column), text)
+#define assert_problem(student, kind)                                                                        \
+    assert_string_equal(student_cell("marks/problems.csv", student, "problem"), kind)
+
+/* Gives the result, once its exit status is as expected. */
+#define EXPECT(status, ...) expect_status(status, shell(__VA_ARGS__), __FILE__, __LINE__)
+struct ran expect_status(int status, struct ran ran, const char *file, int line);
+#endif

@@ -1,0 +1,127 @@
+/* warplab lab new, lab pack and update, and a whole term. */
+#include <string.h>
+
+#include "base/file.h"
+#include "tests/support/class.h"
+
+#define AS_ANN "cd ann && export WARPLAB_WORK=work WARPLAB_STUDENT=ann && "
+
+static void solve(const char *body)
+{
+    EXPECT(0, "sed -i 's|// TODO: thread.*|%s|' ann/work/mirror/reverse.cu", body);
+    append_to("ann/work/mirror/answers.lua", "sectors = 4\n");
+}
+
+TEST(a_whole_term)
+{
+    EXPECT(
+        0,
+        "warplab lab new mirror && warplab lab verify mirror && warplab lab pack mirror && mkdir ann class");
+    assert_in_range(atoi(shell("wc -l <mirror/lab.lua").out), 1, 29);
+    assert_contains(EXPECT(0, AS_ANN "warplab update ../mirror-pack.zip").out, "mirror: new, version 1");
+    EXPECT(1, AS_ANN "warplab check mirror");
+    solve("if (i < n) out[i] = in[n - 1 - i];");
+    assert_contains(EXPECT(0, AS_ANN "warplab check mirror").out, "8 of 10, and 2 wait");
+    EXPECT(0, AS_ANN "warplab submit mirror && mv mirror-ann.zip ../class");
+    EXPECT(0, "warplab grade mirror class --out marks");
+    assert_booked("ann", "points", "10");
+    assert_int_equal(json_array_size(csv_rows(get_file("marks/problems.csv"))), 0);
+    EXPECT(0, "warplab grade mirror class --out claimed --from-csv");
+    assert_string_equal(student_cell("claimed/gradebook.csv", "ann", "points"), "10");
+
+    const char *work = get_file("ann/work/mirror/reverse.cu");
+    EXPECT(
+        0,
+        "mv mirror-pack.zip first.zip && sleep 1 && sed -i 's/version = 1/version = 2/; s/size\", points = 4/"
+        "size\", points = 6/; s/if there is one/if it exists/' mirror/lab.lua && warplab lab pack mirror");
+    const char *news = EXPECT(0, AS_ANN "warplab update ../mirror-pack.zip").out;
+    assert_contains(news, "version 2, in place of 1");
+    assert_contains(news, "the step reverse has new criteria");
+    assert_contains(news, "yours is kept");
+    assert_string_equal(get_file("ann/work/mirror/reverse.cu"), work);
+    assert_contains(get_file("ann/work/mirror/reverse.new.cu"), "if it exists");
+    assert_contains(EXPECT(0, AS_ANN "warplab update ../first.zip").out, "yours is from a later pack");
+    assert_contains(EXPECT(0, AS_ANN "warplab check mirror").out, "10 of 12");
+
+    assert_contains(EXPECT(1, "warplab grade mirror class --out marks").out, "ann: 10 to 12");
+    assert_problem("ann", "older version");
+    const char *replay = EXPECT(0, "rm -r class && warplab grade mirror --out marks --replay ann").out;
+    assert_contains(replay, get_file("marks/feedback/ann.txt"));
+    assert_contains(replay, "It agrees");
+    EXPECT(0, "sed -i 's/sectors = { 4/sectors = { 5/' mirror/key.lua");
+    assert_contains(EXPECT(1, "warplab grade mirror --out marks --replay ann").out, "reverse.sectors was 2");
+
+    EXPECT(
+        0,
+        "warplab lab pack mirror --solutions mirror && ! unzip -p mirror-pack.zip | grep -e 2049 -e lab:key");
+    assert_contains(EXPECT(0, AS_ANN "warplab update ../mirror-pack.zip").out, "the solutions are out");
+    assert_contains(get_file("ann/work/mirror/solutions/reverse.cu"), "in[n - 1 - i]");
+    assert_contains(get_file("ann/work/mirror/solutions/answers.txt"), "fill 4 sectors");
+}
+
+TEST(a_pack_holds_no_answer_and_its_references_still_run)
+{
+    EXPECT(
+        0,
+        "warplab lab new mirror && cd mirror && cp reverse.cu old.cu && cp key.lua key.lua.bak &&"
+        "cp key.lua spare.lua && echo 2049 >hidden.csv && echo 'print(\"hidden.csv\")' | cat - key.lua >k &&"
+        "mv k key.lua && echo '-- see \"spare.lua\"' >>lab.lua");
+    EXPECT(0, "warplab lab pack mirror --out p.zip && warplab update p.zip --work work");
+    EXPECT(1, "unzip -p p.zip | grep -F -e 'in[n - 1 - i]' -e 2049 -e 'fill 4' -e lab:key -e 'The solution'");
+    shell("warplab check mirror --work own --csv own.csv; mv mirror away; warplab check mirror --work work "
+          "--csv p.csv");
+    assert_string_equal(cell(csv_rows(get_file("own.csv")), 0, "lab_hash"),
+                        cell(csv_rows(get_file("p.csv")), 0, "lab_hash"));
+
+    const json_t *rows =
+        csv_rows(EXPECT(0, "warplab run work/.labs/mirror --block 32,512 --backend sim --csv -").out);
+    assert_string_equal(cell(rows, 1, "status"), "ok");
+    assert_string_equal(cell(rows, 1, "global_load_sectors"), "512");
+    assert_contains(EXPECT(2, "warplab grade work/.labs/mirror work --out marks").err, "came from a pack");
+}
+
+TEST(a_pack_keeps_a_settings_steps_answer_out_of_its_figures)
+{
+    EXPECT(0, "warplab lab new tune --from " DOUBLING " && warplab lab pack tune --out p.zip");
+    EXPECT(1, "unzip -p p.zip | grep -F -e '(n + block - 1)' -e '2 * in[i]' -e 'secret' -e 'That is why'");
+    assert_string_equal(
+        shell("unzip -p p.zip tune/reference.json | tr -d ' \\n'").out,
+        "{\"launch\":[],\"write\":{\"whole\":{\"global_load_sectors\":32,\"status\":\"ok\"}}}");
+}
+
+TEST(pack_warns_of_a_give_away_and_refuses_what_would_not_work)
+{
+    EXPECT(0, "warplab lab new one && warplab lab new two");
+    assert_null(strstr(EXPECT(0, "warplab lab pack one two").out, "Warning"));
+    EXPECT(0, "sed -i 's|// TODO[^\"]*|out[i]=in[n-1-i];|' two/lab.lua");
+    assert_contains(EXPECT(0, "warplab lab pack one two").out,
+                    "the starter of two.reverse gives away the answer to one.reverse");
+    EXPECT(0, "sed -i 's|// TODO[^\"]*||; s|The last block|Try out[i] = in[n - 1 - i]; |' one/lab.lua && "
+              "warplab lab new three");
+    assert_contains(EXPECT(0, "warplab lab pack one three").out,
+                    "hint 1 of one.reverse gives away the answer to three.reverse");
+
+    EXPECT(0, "sed -i 's|\"family.lua\"|\"fam\" .. \"ily.lua\"|' three/lab.lua");
+    assert_contains(EXPECT(2, "warplab lab pack three").err, "would not work from the pack");
+    assert_contains(EXPECT(2, "warplab lab new one").err, "holds files already");
+}
+
+TEST(a_bad_pack_changes_nothing)
+{
+    EXPECT(
+        0,
+        "warplab lab new mirror && warplab lab pack mirror --out p.zip && warplab update p.zip --work work &&"
+        "cp -r work before && head -c 900 p.zip >cut.zip && cp p.zip broken.zip && cp p.zip out.zip &&"
+        "echo 'nonsense(' >mirror/lab.lua && zip -q broken.zip mirror/lab.lua && zip -q plain.zip mirror/* &&"
+        "touch escape && cd mirror && zip -q ../out.zip ../escape");
+    assert_contains(EXPECT(2, "warplab update cut.zip --work work").err, "cut short");
+    assert_contains(EXPECT(2, "warplab update broken.zip --work work").err, "lab.lua:2");
+    assert_contains(EXPECT(2, "warplab update plain.zip --work work").err, "not a pack");
+    assert_contains(EXPECT(2, "warplab update out.zip --work work").err, "outside the pack's folder");
+    EXPECT(0, "diff -r before work");
+    assert_contains(EXPECT(0, "warplab update p.zip --work work").out, "mirror: unchanged");
+}
+
+RUN_TESTS(CASE(a_whole_term), CASE(a_pack_holds_no_answer_and_its_references_still_run),
+          CASE(a_pack_keeps_a_settings_steps_answer_out_of_its_figures),
+          CASE(pack_warns_of_a_give_away_and_refuses_what_would_not_work), CASE(a_bad_pack_changes_nothing))

@@ -1,0 +1,141 @@
+/* Rosters, and the downloads, sheets and results of Canvas, Moodle and Gradescope. */
+#include <string.h>
+
+#include "tests/support/class.h"
+
+static void upload(const char *path, const char *body)
+{
+    put_work("upload", body);
+    EXPECT(0, "mkdir -p \"$(dirname '%s')\" && zip -qj '%s' upload/*", path, path);
+}
+
+TEST(a_roster_as_people_save_it_gives_the_same_class)
+{
+    static const char *const rosters[] = {
+        "id,name,email\n7,Ann Lee,ann@example.edu\n8,Bob Ode,\n",
+        "\xef\xbb\xbfNAME;Email;ID\r\n\r\nAnn Lee;ANN@example.edu;7\r\n;;\r\nBob Ode;;8",
+        "Student\n\nLogin\tLast name\tFirst name\tStudent ID\nann\tLee\tAnn\t7\n\tOde\tBob\t8\n",
+    };
+
+    put_work("class/ann", RIGHT_BODY);
+    for (size_t i = 0; i < COUNT_OF(rosters); i++) {
+        put_file("roster.csv", rosters[i]);
+        EXPECT(1, GRADE "--roster roster.csv");
+        assert_booked("7", "points", "12");
+        assert_booked("7", "name", "Ann Lee");
+        assert_booked("8", "status", "missing");
+    }
+    put_file("roster.csv", "id\nann\nbob\nAnn\n");
+    assert_contains(EXPECT(2, GRADE).err, "roster.csv:4: the id Ann repeats line 2");
+    put_file("roster.csv", "ann\nbob\n");
+    assert_contains(EXPECT(2, GRADE).err, "a roster needs a header");
+}
+
+#define CANVAS(ann, bob)                                                                                     \
+    "\xef\xbb\xbfStudent,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Lab 1: Doubling (8),Final Score\r\n"   \
+    ",,,,,,Manual Posting,\r\n"                                                                              \
+    "    Points Possible,,,,,10.00,30.00,(read only)\r\n"                                                    \
+    "\"Lee, Ann \"\"A\"\"\",101,007,alee,\"A\",9.50," ann ",95\r\n"                                          \
+    "\"O'Dea, Bob\",102,008,bod,A,-1," bob ",\r\n"                                                           \
+    "\"Roe, Cy\",103,009,croe,A,,EX,\r\n"                                                                    \
+    "\"Wait, Di\",104,010,di,A,,,\r\n"                                                                       \
+    "\"Student, Test\",999,,abc,A,,,\r\n"
+
+TEST(canvas_gets_its_own_sheet_back_with_only_the_final_marks_added)
+{
+    upload("download/leeann_101_5001_doubling-whoever.zip", RIGHT_BODY);
+    put_work("bob", "out[i] = 0;");
+    append_to("upload/answers.lua", "words = \"Not marked yet.\"\n");
+    EXPECT(0, "cd download && mv ../bob/write.cu odeabob_LATE_102_5002_write-1.cu && mv ../bob/launch.lua "
+              "odeabob_LATE_102_5003_launch.lua && mv ../bob/answers.lua odeabob_LATE_102_5004_answers.lua &&"
+              "zip -qj waitdi_104_5005_lab.zip ../upload/* && zip -q ../class * && mv ../class.zip ../class");
+    put_file("export.csv", CANVAS("", "3.00"));
+    assert_contains(EXPECT(1, GRADE "--sheet export.csv").out, "scaled");
+    assert_string_equal(get_file("marks/canvas-upload.csv"), CANVAS("24.00", "8.00"));
+    assert_problem("102", "late");
+    assert_problem("103", "missing");
+
+    put_file("roster.csv", "id,name\ns1,Ann Lee\n008,Bob O'Dea\n");
+    EXPECT(1, GRADE "--roster roster.csv");
+    assert_booked("s1", "points", "12");
+    assert_string_equal(get_file("marks/canvas-upload.csv"), CANVAS("24.00", "8.00"));
+
+    EXPECT(0, "sed -i 's/Doubling/Threads/' export.csv");
+    assert_contains(EXPECT(2, GRADE).err, "with --column: \"Quiz (7)\", \"Lab 1: Threads (8)\"");
+    EXPECT(1, GRADE "--column 'lab 1: threads'");
+    assert_contains(get_file("marks/canvas-upload.csv"), "9.50,24.00,95");
+}
+
+#define MOODLE(grade, comment)                                                                               \
+    "Identifier,\"Full name\",\"Email address\",Status,Grade,\"Maximum Grade\",\"Grade can be changed\","    \
+    "\"Feedback comments\"\n"                                                                                \
+    "\"Participant 2\",\"Ann Lee\",a@example.edu,Submitted," grade ",100.00,Yes," comment "\n"               \
+    "\"Participant 1\",\"Ann Lee\",b@example.edu,\"No submission\",,100.00,Yes,\"See me;\nsoon\"\n"
+#define POLISH(grade)                                                                                        \
+    "Identyfikator;Nazwa;E-mail;Status;Ocena;Maksymalna ocena\nUczestnik 2;Ann Lee;a@b;Tak;" grade ";15,"    \
+                                                                                                   "00\n"
+
+TEST(moodle_gets_its_own_worksheet_back_in_any_language)
+{
+    upload("class/Ann Lee_2_assignsubmission_file/doubling.zip", RIGHT_BODY);
+    put_file("worksheet.csv", MOODLE("", ""));
+    EXPECT(1, GRADE "--sheet worksheet.csv");
+    assert_string_equal(get_file("marks/moodle-upload.csv"), MOODLE("80.00", "12 of 15"));
+    put_file("worksheet.csv", POLISH(""));
+    EXPECT(0, GRADE);
+    assert_string_equal(get_file("marks/moodle-upload.csv"), POLISH("\"12,00\""));
+    put_file("worksheet.csv", "id,name\n1,Ann\n");
+    assert_contains(EXPECT(2, GRADE).err, "neither Canvas's gradebook");
+}
+
+TEST(a_platforms_number_or_a_namesake_never_takes_another_students_mark)
+{
+    upload("class/Ann Lee_2_assignsubmission_file_/a.zip", RIGHT_BODY);
+    upload("class/Cy Roe_3_assignsubmission_file_/a.zip", RIGHT_BODY);
+    put_file("roster.csv", "id,name\n1,\"Lee, Ann\"\n2,Bob Ode\n4,Cy Roe\n5,Cy Roe\n");
+    EXPECT(1, GRADE "--roster roster.csv");
+    assert_booked("1", "points", "12");
+    assert_booked("2", "status", "missing");
+    assert_booked("4", "status", "missing");
+    assert_problem("3", "not on the roster");
+}
+
+static json_t *autograded(void)
+{
+    EXPECT(0, "source/bin/warplab autograde \"source/$(cat source/lab.txt)\" submission --out results.json");
+    return keep_json(json_load_file("results.json", 0, NULL));
+}
+
+TEST(gradescope_gives_the_marks_of_grade_and_shows_nothing_hidden_early)
+{
+    const json_t *test;
+    size_t index;
+
+    assert_contains(EXPECT(0, "warplab lab gradescope " DOUBLING).out, "12 points, and manual grading 3");
+    EXPECT(
+        0,
+        "unzip -q doubling-autograder.zip -d source && test -x source/run_autograder -a -x source/setup.sh");
+    put_work("submission", "if (i < (n == 256 ? 256 : 100)) out[i] = 2 * in[i];");
+    const json_t *results = autograded();
+    EXPECT(0, "mkdir class && cp -r submission class/ann && " GRADE);
+    assert_booked("ann", "points", keep(text_format("%g", get_number(results, "score"))));
+    assert_contains(get_text(results, "output"), "pass: Write it: Any size");
+    assert_null(strstr(get_text(results, "output"), "seed"));
+    assert_null(strstr(get_text(results, "output"), "Which?"));
+    json_array_foreach (json_object_get(results, "tests"), index, test)
+        assert_string_equal(get_text(test, "visibility"), "after_published");
+    test = json_array_get(json_object_get(results, "tests"), 1);
+    assert_string_equal(get_text(test, "status"), "failed");
+    assert_contains(get_file("marks/feedback/ann.txt"), strstr(get_text(test, "output"), "--seed"));
+
+    EXPECT(0, "mv submission/write.cu submission/mine.cu");
+    results = autograded();
+    assert_null(json_object_get(results, "score"));
+    assert_contains(get_text(results, "output"), "it lacks write.cu, and holds mine.cu");
+}
+
+RUN_TESTS(CASE(a_roster_as_people_save_it_gives_the_same_class),
+          CASE(canvas_gets_its_own_sheet_back_with_only_the_final_marks_added),
+          CASE(moodle_gets_its_own_worksheet_back_in_any_language),
+          CASE(a_platforms_number_or_a_namesake_never_takes_another_students_mark),
+          CASE(gradescope_gives_the_marks_of_grade_and_shows_nothing_hidden_early))
