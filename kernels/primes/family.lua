@@ -8,13 +8,14 @@ local native = require("kernels.primes.native")
 ---@field count integer Of numbers in the range.
 ---@field extent integer Of numbers from the origin (sieve.cuh) to the end of the range.
 ---@field primes warplab.Array Those up to the square root of `to`, which the sieves start from.
----@field is_listed boolean
 ---@field wants_marks boolean A sieve writes which numbers are prime, as well as how many.
 ---@field seed integer
 ---@field tallies? warplab.Array Made for the first check of counts.
 
 local LARGEST, LONGEST_LIST, LONGEST_MARKED = 10000000000000, 1 << 32, 1 << 22
 local WARP, TURN, WORD_SPAN, STRETCH = 32, 30, 120, 983040 -- As in sieve.cuh and wheel.cuh.
+local SHORTEST_SEGMENT = WARP * WORD_SPAN
+local LEAST_ROOT = 100 -- The banked stage crosses out tiny primes whatever the range, and needs them listed.
 local BLOCKS = { "32", "64", "128", "256", "512", "1024" }
 
 ---@param text string
@@ -40,13 +41,13 @@ local function make_problem(request)
     end
     return {
         size = tostring(to),
+        is_fixed = from > 0,
         cpu_seconds = count * (2e-10 + 2e-16 * root),
         from = from,
         to = to,
         count = count,
         extent = count + from % TURN,
-        primes = native.up_to(math.max(root, 2)),
-        is_listed = request.complete,
+        primes = native.up_to(math.max(root, LEAST_ROOT)),
         wants_marks = request.complete or count <= LONGEST_MARKED,
         seed = request.seed,
     }
@@ -124,15 +125,15 @@ end
 ---@param launch {kernel: string, block: warplab.Block, span: integer, shared: integer?}
 ---@param marks warplab.Buffer|0
 local function launch_segments(plan, problem, launch, marks)
-    local block = launch.block
+    local grid, block = blocks_for(problem.extent, launch.span), launch.block
     plan:need(block.x % WARP == 0 and block.y * block.z == 1,
         "this stage needs a block that is one row of whole warps, such as 256")
-    local counts, primes = plan:output("counts", "u32", blocks_for(problem.extent, STRETCH)),
-        plan:input("primes", problem.primes)
+    local counts = plan:output("counts", "u32", blocks_for(problem.extent, STRETCH))
+    local primes = plan:input("primes", problem.primes)
 
     plan:define({ SEGMENT = launch.span })
     plan:fill(counts, 0)
-    plan:launch(launch.kernel, { grid = blocks_for(problem.extent, launch.span), block = block, shared = launch.shared },
+    plan:launch(launch.kernel, { grid = grid, block = block, shared = launch.shared },
         counts, marks, problem.from, problem.to, primes, #problem.primes)
 end
 
@@ -142,20 +143,41 @@ end
 ---@param longest integer
 ---@return integer span
 local function segment_span(problem, longest)
-    local ENOUGH_BLOCKS, span = 128, STRETCH // 256
+    local ENOUGH_BLOCKS, span = 128, SHORTEST_SEGMENT
     while span < longest and (problem.extent > 2 * span * ENOUGH_BLOCKS or span < 32 * #problem.primes) do
         span = 2 * span
     end
     return span
 end
 
----@param estimate? primes.Estimate
+---Segments as long as shared memory allows, but no longer than gives every SM the same number of them.
+---@param plan warplab.Plan
+---@param problem primes.Problem
+---@param block warplab.Block
+local function banked_plan(plan, problem, block)
+    local span, device = segment_span(problem, STRETCH), plan.device
+    local longest = device.shared_per_block * TURN
+
+    if span == STRETCH and longest >= STRETCH then
+        local stretches_per_sm = warplab.cover(problem.extent, STRETCH * device.sm_count)
+        local waves = blocks_for(stretches_per_sm, longest // STRETCH)
+        span = blocks_for(stretches_per_sm, waves) * STRETCH
+    end
+    while span > longest and span > SHORTEST_SEGMENT do
+        span = span // 2
+    end
+    plan:define({ BLOCK = block.x })
+    launch_segments(plan, problem, { kernel = "primes_banked", block = block, span = span, shared = span // TURN },
+        wheel_output(plan, problem))
+end
+
+---@param estimate primes.Estimate
 ---@param needs_flags? "always"|"for marks"
----@return fun(problem: primes.Problem, backend: "gpu"|"sim"): string?
+---@return fun(problem: primes.Problem, backend: "gpu"|"sim", may_sample: boolean): string?
 local function limits(estimate, needs_flags)
-    return function(problem, backend)
+    return function(problem, backend, may_sample)
         local has_flags = needs_flags == "always" or needs_flags and problem.wants_marks
-        return has_flags and effort.too_many_flags(problem) or estimate and effort.too_slow(estimate, problem, backend)
+        return has_flags and effort.too_many_flags(problem) or effort.too_slow(estimate, problem, backend, may_sample)
     end
 end
 
@@ -190,7 +212,7 @@ local stages = {
         file = "4_sieve.cu",
         block = "256",
         blocks = BLOCKS,
-        unsuited = limits(nil, "always"),
+        unsuited = limits(effort.of_crossing, "always"),
         plan = sieve_plan,
     },
     {
@@ -216,6 +238,14 @@ local stages = {
             launch_segments(plan, problem, { kernel = "primes_wheel", block = block, span = span },
                 wheel_output(plan, problem))
         end,
+    },
+    {
+        name = "banked",
+        file = "7_banked.cu",
+        block = "1024",
+        blocks = BLOCKS,
+        unsuited = limits(effort.of_banks),
+        plan = banked_plan,
     },
 }
 

@@ -39,6 +39,13 @@ test("the segmented sieves count a range that is too long to mark", function()
         size = 5000000, sample = false }), 348488)
 end)
 
+test("the banked stage is right with segments of every length that a card's shared memory allows", function()
+    for _, device in ipairs({ "h100,sm_count=2", "t4,sm_count=2", "gtx280" }) do
+        all_count({ (warplab.run({ family = "primes", stage = "banked", set = { from = 99992000011 },
+            size = "1e11", block = 256, backend = "sim", device = device, sample = false })) }, 316051)
+    end
+end)
+
 test("a block that a primes stage cannot take is a row that says why", function()
     for _, row in ipairs(warplab.sweep({ family = "primes", size = 100, block = "16x16" })) do
         harness.status(row, "invalid_launch")
@@ -54,6 +61,8 @@ test("a slow primes stage refuses a huge range", function()
         harness.contains(row.message, "a byte for each")
     end
     harness.contains(warplab.run({ family = "primes", stage = "trial", size = "1e9" }).message, "too slow")
+    harness.contains(warplab.run({ family = "primes", size = "1e13", backend = "sim", sample = false }).message,
+        "when every block is simulated")
 end)
 
 test("a wrong primes kernel is told which number it has wrong", function()
@@ -85,4 +94,5 @@ test("each primes stage shows its idea in the simulator's counters", function()
     assert(sieve.warp_instructions < balanced.warp_instructions / 4)
     assert(segmented.global_store_sectors < sieve.global_store_sectors / 4)
     assert(wheel.warp_instructions < segmented.warp_instructions * 0.75)
+    assert(run("banked", 20000000).atomic_conflicts < run("wheel", 20000000).atomic_conflicts / 3)
 end)
