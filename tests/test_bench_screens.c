@@ -279,29 +279,29 @@ TEST(the_source_shows_cost_and_one_warps_sectors_or_banks)
     json_object_set_new(json_object_get(json_array_get(lines, 1), "warp"), "offsets", offsets(8, 32));
     press("4");
     assert_shows("╭─ one, size 64, block 32 ──────────────────────────────── run 1 of 1 ─╮\n"
-                 "│              1 /* A ?[2J comment. */                                 │\n"
-                 "│  75% ■■■·!  ›2     x = a[2 * i];                                     │\n"
-                 "│  25% ■···    3 s[2 * i] = x;                                         │\n"
-                 "│                                                                      │\n"
-                 "│                                                                      │\n"
-                 "│                                                                      │\n"
-                 "╰─ k.cu: share of the modelled time ───────────────────────────────────╯\n"
-                 "╭─ Line 2: one warp at ld.global.f32 of a ─────────────────────────────╮\n"
-                 "│ › Line 2 reads twice the sectors that it needs.                      │\n"
-                 "│ lanes   ■■■■■■■■■■■■■■■■■■■■■■■■········  24 of 32 active            │\n"
-                 "│ sector  000011112222333344445555          6 fetched, 50% used        │\n"
-                 "│ 0[■·■·■·■·]1[■·■·■·■·]2[■·■·■·■·]3[■·■·■·■·]4[■·■·■·■·]5[■·■·■·■·]   │\n"
-                 "│ 6 sectors loaded                                                     │\n"
-                 "╰──────────────────────────────────────────────────────────────────────╯\n");
+"│              1 /* A ?[2J comment. */                                 │\n"
+"│  75% ■■■·!  ›2     x = a[2 * i];                                     │\n"
+"│  25% ■···    3 s[2 * i] = x;                                         │\n"
+"│                                                                      │\n"
+"│                                                                      │\n"
+"│                                                                      │\n"
+"╰─ k.cu: share of the modelled time ───────────────────────────────────╯\n"
+"╭─ Line 2: one warp at ld.global.f32 of a ─────────────────────────────╮\n"
+"│ › Line 2 reads twice the sectors that it needs.                      │\n"
+"│ lanes   ■■■■■■■■■■■■■■■■■■■■■■■■········  24 of 32 active            │\n"
+"│ sector  000011112222333344445555          6 fetched, 50% used        │\n"
+"│ [■·■·■·■·][■·■·■·■·][■·■·■·■·][■·■·■·■·][■·■·■·■·][■·■·■·■·]         │\n"
+"│ 6 sectors loaded                                                     │\n"
+"╰──────────────────────────────────────────────────────────────────────╯\n");
     press(" ");
     assert_shows("╰─ k.cu: share of the modelled time ───────────────────────────────────╯\n"
-                 "╭─ Line 3: one warp at st.shared.f32 of s ─────────────────────────────╮\n"
-                 "│ lanes   ■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■  32 of 32 active            │\n"
-                 "│ bank    02468acegikmoqsu02468acegikmoqsu  2 passes                   │\n"
-                 "│                                                                      │\n"
-                 "│ banks   0123456789abcdefghijklmnopqrstuv                             │\n"
-                 "│ words   ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■   up to 2 in one             │\n"
-                 "│         ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■                              │\n");
+"╭─ Line 3: one warp at st.shared.f32 of s ─────────────────────────────╮\n"
+"│ lanes   ■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■  32 of 32 active            │\n"
+"│ bank    02468acegikmoqsu02468acegikmoqsu  2 passes                   │\n"
+"│                                                                      │\n"
+"│ banks   0123456789abcdefghijklmnopqrstuv                             │\n"
+"│ words   ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■   2 in the fullest           │\n"
+"│         ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■                              │\n");
     screen_close();
 }
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/wait.h>
+#include <termcap.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -64,9 +65,8 @@ bool terminal_open(struct grid *grid, FILE *out, FILE *in, struct error *err)
 
     /* The Linux console's font lacks most of the glyphs. */
     *grid = (struct grid){ .is_ascii = !grid_adopt_locale() || (name && text_equal(name, "linux")) };
-    screen = newterm(NULL, out, in);
-    if (!screen) /* A cluster seldom knows a new terminal by name, and they all speak xterm. */
-        screen = newterm("xterm-256color", out, in);
+    /* A cluster seldom knows a new terminal by name, and they all speak xterm. */
+    screen = newterm(name && tgetent(NULL, name) == 1 ? name : "xterm-256color", out, in);
     if (!screen)
         return fail(err, "this machine does not know the terminal \"%s\"; set TERM to one that it does",
                     name ? name : "");

@@ -19,7 +19,7 @@ struct results {
         char *name; /* NULL until the chosen row's file has been read. */
         struct code code;
         int line;
-        struct scroll page;
+        struct scroll page, details;
     } source;
 };
 

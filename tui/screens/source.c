@@ -5,7 +5,7 @@
 #include "tui/app.h"
 #include "tui/widgets/warp.h"
 
-enum { METER_WIDTH = 4, SIGN_COLUMN = 9, GUTTER_WIDTH = 15, SIDE_BY_SIDE_WIDTH = 150, SIDE_WIDTH = 59 };
+enum { METER_WIDTH = 4, SIGN_COLUMN = 9, GUTTER_WIDTH = 15, SIDE_BY_SIDE_WIDTH = 160, SIDE_WIDTH = 68 };
 
 static bool is_at(const json_t *item, const struct source *source, int index)
 {
@@ -30,6 +30,7 @@ static void go_to(struct source *source, const json_t *row, const json_t *place)
     free(source->name);
     code_free(&source->code);
     source->name = text_format("%s", place ? get_text(place, "file") : path_name(get_text(row, "source")));
+    source->details.top = 0;
     source->code = row_read_file(row, source->name);
     source->line = (int)MAX(MIN(get_integer(place, "line"), (int64_t)source->code.count) - 1, 0);
 }
@@ -115,16 +116,19 @@ static void draw_line_page(const void *subject, struct canvas *page)
     const struct app *app = subject;
     const struct source *source = &app->results->source;
     const json_t *line = find_at(app, "lines", source->line), *advice;
+    const json_t *costliest = find_at(app, "advice", source->line);
     size_t i;
 
     if (is_faulty(app, source->line))
         canvas_line(page, STYLE_BAD, "%s", get_text(app_row(app), "message"));
-    json_array_foreach (json_object_get(app_row(app), "advice"), i, advice)
-        if (is_at(advice, source, source->line))
-            row_draw_advice(page, advice);
+    if (costliest)
+        row_draw_advice(page, costliest);
     if (json_object_get(line, "warp"))
         warp_draw(page, json_object_get(line, "warp"));
     draw_counts(line, page);
+    json_array_foreach (json_object_get(app_row(app), "advice"), i, advice)
+        if (advice != costliest && is_at(advice, source, source->line))
+            row_draw_advice(page, advice);
     if (page->y == 0)
         canvas_line(page, STYLE_FAINT,
                     row_costliest_line(app_row(app)) ? "No instruction of this run belongs to this line."
@@ -133,13 +137,16 @@ static void draw_line_page(const void *subject, struct canvas *page)
 
 static void draw_line_box(const struct app *app, const struct canvas *box)
 {
+    struct scroll *details = &app->results->source.details;
     const int index = app->results->source.line;
     const json_t *warp = json_object_get(find_at(app, "lines", index), "warp");
     const char *name = get_text(warp, "name");
 
     panel_box(box, STYLE_BOLD, "Line %d%s%s%s%s", index + 1, warp ? ": one warp at " : "",
               get_text(warp, "opcode"), name[0] ? " of " : "", name);
-    panel_page(box, &(struct scroll){ 0 }, draw_line_page, app);
+    panel_page(box, details, draw_line_page, app);
+    if (details->top + box->height < panel_height(box, draw_line_page, app))
+        canvas_right(box, box->width - 2, box->height - 1, STYLE_ACCENT, " → more ");
 }
 
 /* Why there is nothing to show, or NULL once the file is read. */
@@ -189,6 +196,10 @@ static void move(struct app *app, int key)
 {
     struct source *source = &app->results->source;
 
+    if (key == PRESS_LEFT || key == PRESS_RIGHT)
+        scroll_move(&source->details, key == PRESS_LEFT ? PRESS_PAGE_UP : PRESS_PAGE_DOWN);
+    else
+        source->details.top = 0;
     source->line = position_after(key, source->line, (int)source->code.count, source->page.shown);
 }
 
@@ -210,7 +221,8 @@ static void next_costliest(struct app *app, int key)
 }
 
 static const struct binding source_keys[] = {
-    { ANY_MOVE, .label = "line", .help = "Choose a line", .run = move },
+    { ANY_MOVE, .label = "line", .help = "Choose a line; → and ← page through what is said of it",
+      .run = move },
     { ' ', .label = "costly", .help = "Go to the next costliest line", .run = next_costliest },
     { '[', ']', "run", "Choose another run", choose_run, has_runs },
     { 0 },

@@ -72,7 +72,7 @@ static void draw_lanes(struct canvas *page, const json_t *warp)
 
 static void draw_sectors(struct canvas *page, const json_t *warp, const struct words *words)
 {
-    const int sectors = sector_rank(words, INT64_MAX) + 1, width = SECTOR_WORDS + 3;
+    const int sectors = sector_rank(words, INT64_MAX) + 1, width = SECTOR_WORDS + 2;
     const int across = MAX(page->width / width, 1);
 
     canvas_text(page, 0, page->y, STYLE_FAINT, "sector");
@@ -85,10 +85,9 @@ static void draw_sectors(struct canvas *page, const json_t *warp, const struct w
         const int64_t sector = words->at[i] / SECTOR_WORDS;
         const int x = (int)rank % across * width;
         page->y += rank > 0 && x == 0;
-        put_digit(page, x, (int64_t)rank);
-        canvas_text(page, x + 1, page->y, STYLE_FAINT, "[········]");
+        canvas_text(page, x, page->y, STYLE_FAINT, "[········]");
         for (; i < words->count && words->at[i] / SECTOR_WORDS == sector; i++)
-            canvas_fill(page, x + 2 + (int)(words->at[i] % SECTOR_WORDS), page->y, 1, style_of((int64_t)rank),
+            canvas_fill(page, x + 1 + (int)(words->at[i] % SECTOR_WORDS), page->y, 1, style_of((int64_t)rank),
                         L'■');
     }
     page->y++;
@@ -117,7 +116,7 @@ static void draw_banks(struct canvas *page, const json_t *warp, const struct wor
                         i == QUEUE_ROWS - 1 && queues[bank] > QUEUE_ROWS ? L'↓' : L'■');
     }
     canvas_text(page, 0, ++page->y, STYLE_FAINT, "words");
-    canvas_text(page, LABEL_WIDTH + WARP_SIZE + 2, page->y, STYLE_PLAIN, "up to %d in one", longest);
+    canvas_text(page, LABEL_WIDTH + WARP_SIZE + 2, page->y, STYLE_PLAIN, "%d in the fullest", longest);
     page->y += MIN(longest, QUEUE_ROWS);
 }
 
