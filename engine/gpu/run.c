@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "base/clock.h"
 #include "engine/gpu/gpu.h"
 #include "engine/gpu/hardware_counters.h"
@@ -26,8 +28,10 @@ static bool has_enough(const struct samples *samples, double spent_ms)
 {
     if (samples->count < LEAST_SAMPLES)
         return false;
+    /* The median of four times the samples is as sure with twice the spread. */
+    const double enough = STEADY_SPREAD * sqrt((double)samples->count / LEAST_SAMPLES);
     return samples->count == MOST_SAMPLES || spent_ms > SAMPLING_MS ||
-           summarise(samples->span_ms[SPAN_KERNEL], samples->count).spread <= STEADY_SPREAD;
+           summarise(samples->span_ms[SPAN_KERNEL], samples->count).spread <= enough;
 }
 
 static void report(const struct samples *samples, const struct stopwatch *stopwatch, struct task *task)

@@ -7,7 +7,7 @@
  * second. Watching is slow, so it has a budget of its own. */
 static const double WHOLE_BUDGET = 24e6, SAMPLE_BUDGET = 5e6, WATCH_BUDGET = 1.2e6;
 static const uint64_t LONGEST_BLOCK = 16000000;
-enum { LARGEST_BATCH = 16384, LARGEST_SAMPLE = 1024, MOST_WATCHED = 4 };
+enum { LARGEST_BATCH = 16384, LARGEST_SAMPLE = 1024, MOST_WATCHED = 4, FEWEST_TO_SAMPLE = 3 };
 
 /* A kernel's latest launch, for when the budget allows no look at the next. */
 struct precedent {
@@ -119,7 +119,7 @@ static bool run_in_order(struct sampler *sampler, int64_t *done, double *work)
     double expected = 0;
 
     while (*done < sampler->blocks && sampler->coverage != COVERED_TOO_LITTLE &&
-           (expected <= budget || *done + 1 == sampler->blocks)) {
+           (expected <= budget || sampler->blocks - *done < FEWEST_TO_SAMPLE)) {
         const int64_t watched = next_watched(sampler, *done);
         const int64_t largest = isinf(budget) ? LARGEST_BATCH : MIN(3 * *done + 1, LARGEST_BATCH);
         const int64_t count = watched == *done ? 1 : MIN(watched - *done, largest);
@@ -158,10 +158,11 @@ static void scale_counters(struct machine *machine, const struct counters *befor
     }
 }
 
-/* Lets some of the blocks from `first` on stand for all of those. */
+/* Lets some of the blocks from `first` on stand for the others. The last stands for itself, as the first did:
+ * where work grows or shrinks along the grid, one of the two is the longest. */
 static bool run_sample(struct sampler *sampler, int64_t first, double *work)
 {
-    const int64_t rest = sampler->blocks - first, stride = golden_stride(rest);
+    const int64_t rest = sampler->blocks - 1 - first, stride = golden_stride(rest);
     struct counters *before = copy_counters(sampler->machine);
     int64_t taken = 0, pick = (int64_t)((double)rest * 0.503);
     double sampled_work = 0;
@@ -181,7 +182,8 @@ static bool run_sample(struct sampler *sampler, int64_t first, double *work)
     sampler->sample_credit -= sampled_work;
     *work += sampled_work * (double)rest / (double)taken;
     free(before);
-    return is_well;
+    return is_well && (sampler->coverage == COVERED_TOO_LITTLE ||
+                       run_batch(sampler, (struct batch){ .first = first + rest, .count = 1 }, false, work));
 }
 
 static bool run_blocks(struct sampler *sampler, struct precedent *precedent)
