@@ -5,7 +5,7 @@
 
 /* In warp instructions, for a whole plan. A plan runs whole up to the first; past it, the sample gets the
  * second. Watching is slow, so it has a budget of its own. */
-static const double WHOLE_BUDGET = 24e6, SAMPLE_BUDGET = 5e6, WATCH_BUDGET = 1.2e6;
+static const double WHOLE_BUDGET = 16e6, SAMPLE_BUDGET = 5e6, WATCH_BUDGET = 1.2e6;
 static const uint64_t LONGEST_BLOCK = 16000000;
 enum { LARGEST_BATCH = 16384, LARGEST_SAMPLE = 1024, MOST_WATCHED = 4, FEWEST_TO_SAMPLE = 3 };
 
@@ -158,32 +158,52 @@ static void scale_counters(struct machine *machine, const struct counters *befor
     }
 }
 
-/* Lets some of the blocks from `first` on stand for the others. The last stands for itself, as the first did:
- * where work grows or shrinks along the grid, one of the two is the longest. */
-static bool run_sample(struct sampler *sampler, int64_t first, double *work)
+static int by_number(const void *one, const void *other)
 {
-    const int64_t rest = sampler->blocks - 1 - first, stride = golden_stride(rest);
+    const int64_t a = *(const int64_t *)one, b = *(const int64_t *)other;
+
+    return (a > b) - (a < b);
+}
+
+/* Lets some of the `count` blocks from `first` on stand for all of those. */
+static bool run_sample(struct sampler *sampler, int64_t first, int64_t count, double *work)
+{
+    const int64_t stride = golden_stride(count), most = MIN(count - 1, LARGEST_SAMPLE);
     struct counters *before = copy_counters(sampler->machine);
-    int64_t taken = 0, pick = (int64_t)((double)rest * 0.503);
+    int64_t picks[LARGEST_SAMPLE], taken = 0, pick = (int64_t)((double)count * 0.503);
     double sampled_work = 0;
     bool is_well = true;
 
-    sampler->coverage = COVERED_SAMPLE;
-    do {
-        is_well = run_batch(sampler, (struct batch){ .first = first + pick, .count = 1 },
+    for (int64_t size = 1; is_well && size > 0 && sampler->coverage == COVERED_SAMPLE;) {
+        for (int64_t i = 0; i < size; i++, pick = (pick + stride) % count)
+            picks[i] = first + pick;
+        qsort(picks, (size_t)size, sizeof *picks, by_number);
+        is_well = run_batch(sampler, (struct batch){ .blocks = picks, .count = size },
                             wants_to_watch(sampler), &sampled_work);
-        pick = (pick + stride) % rest;
-        taken++;
-    } while (is_well && sampler->coverage == COVERED_SAMPLE && taken < MIN(rest - 1, LARGEST_SAMPLE) &&
-             sampled_work / (double)taken * (double)(taken + 1) < sampler->sample_credit);
+        taken += size;
 
-    if (is_well)
-        scale_counters(sampler->machine, before, (double)rest / (double)taken);
+        const double affordable =
+            (sampler->sample_credit - sampled_work) / fmax(sampled_work / (double)taken, 1);
+        size = (int64_t)fmin(affordable, (double)MIN(most - taken, wants_to_watch(sampler) ? 1 : taken));
+    }
+    if (is_well && taken > 0) {
+        scale_counters(sampler->machine, before, (double)count / (double)taken);
+        *work += sampled_work * (double)count / (double)taken;
+    }
     sampler->sample_credit -= sampled_work;
-    *work += sampled_work * (double)rest / (double)taken;
     free(before);
-    return is_well && (sampler->coverage == COVERED_TOO_LITTLE ||
-                       run_batch(sampler, (struct batch){ .first = first + rest, .count = 1 }, false, work));
+    return is_well;
+}
+
+/* The last block stands for itself, as the first did: where work grows or shrinks along the grid, one of the
+ * two is the longest. */
+static bool run_rest(struct sampler *sampler, int64_t first, double *work)
+{
+    const int64_t last = sampler->blocks - 1;
+
+    sampler->coverage = COVERED_SAMPLE;
+    return run_batch(sampler, (struct batch){ .first = last, .count = 1 }, false, work) &&
+           run_sample(sampler, first, last - first, work);
 }
 
 static bool run_blocks(struct sampler *sampler, struct precedent *precedent)
@@ -196,8 +216,7 @@ static bool run_blocks(struct sampler *sampler, struct precedent *precedent)
         return false;
     sampler->whole_left -= work;
     sampler->sample_credit -= has_sampled ? work : 0;
-    if (done < sampler->blocks && sampler->coverage != COVERED_TOO_LITTLE &&
-        !run_sample(sampler, done, &work))
+    if (done < sampler->blocks && sampler->coverage != COVERED_TOO_LITTLE && !run_rest(sampler, done, &work))
         return false;
     free(precedent->counters);
     *precedent = (struct precedent){
