@@ -11,6 +11,7 @@ local FAMILY_FIELDS = {
 }
 local STAGE_FIELDS = {
     name = "string", file = "string?", block = "string|number?", blocks = "table?", peer = "boolean?",
+    block_for = "function?",
     compute = "number?", unsuited = "function?", plan = "function",
 }
 

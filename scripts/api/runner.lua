@@ -62,7 +62,7 @@ function runner.prepare(config)
     local stage = named or families.best(family, problem, backend)
 
     return { config = config, family = family, stage = stage, problem = problem, backend = backend,
-        block = sizes.block(config.block or stage.block or 256) }
+        block = sizes.block(config.block or stage.block_for and stage.block_for(problem) or stage.block or 256) }
 end
 
 ---@param job warplab.Job

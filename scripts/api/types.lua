@@ -92,6 +92,7 @@
 ---@field name string
 ---@field file? string Its .cu file, beside the family's Lua file.
 ---@field block? string|integer The block that it runs with unless told otherwise.
+---@field block_for? fun(problem: any): string|integer In place of `block`, where the best depends on the problem.
 ---@field blocks? (string|integer)[] The blocks that a sweep tries.
 ---@field peer? boolean A vendor's routine to compare with. It needs a GPU and runs only by name.
 ---@field compute? integer The GPU that it needs, such as 90 for Hopper. The simulator then skips it.
