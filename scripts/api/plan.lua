@@ -11,11 +11,11 @@ local transfers = require("scripts.api.transfers")
 local Buffer = {}
 Buffer.__index = Buffer
 
----A pointer to element `offset`.
+---A pointer `offset` elements further on.
 ---@param offset integer
 ---@return warplab.Buffer
 function Buffer:at(offset)
-    return setmetatable({ buffer = self.buffer, count = self.count, offset = offset }, Buffer)
+    return setmetatable({ buffer = self.buffer, count = self.count, offset = (self.offset or 0) + offset }, Buffer)
 end
 
 ---A texture object over the buffer, for tex1Dfetch.
