@@ -1,5 +1,6 @@
 -- Matrix multiply: c = a b in float32, where a is m x k and b is k x n.
 local native = require("kernels.matmul.native")
+local summit = require("kernels.matmul.summit")
 
 ---@class matmul.Problem: warplab.Problem
 ---@field m integer
@@ -12,13 +13,43 @@ local native = require("kernels.matmul.native")
 local TALLEST_GRID = 65535
 local ANY_BLOCKS = { "8x8", "16x8", "32x8", "8x16", "16x16", "32x16", "8x32", "16x32", "32x32" }
 
+---@param count integer
+---@param seed integer
+---@param sign integer
+---@return warplab.Array decades From -15 to 15.
+local function wide_scales(count, seed, sign)
+    return warplab.random("f64", count, { seed = seed, low = -15 * sign, high = 15 * sign })
+end
+
+---What `--set values=` does to the random factors. All but the first are hard on a split product.
+---@type table<string, fun(problem: matmul.Problem)>
+local VALUES = {
+    signed = function() end,
+    positive = function() end,
+    scaled = function(problem) -- The rows of a, and the columns of b, differ by up to 1e30.
+        native.scale(problem.a, wide_scales(problem.m, -problem.seed, 1), "rows")
+        native.scale(problem.b, wide_scales(problem.n, ~problem.seed, 1), "columns")
+    end,
+    graded = function(problem) -- The same along k, where the scales cancel.
+        native.scale(problem.a, wide_scales(problem.k, -problem.seed, 1), "columns")
+        native.scale(problem.b, wide_scales(problem.k, -problem.seed, -1), "rows")
+    end,
+    special = function(problem)
+        problem.a[#problem.a // 3], problem.a[#problem.a - 1] = math.huge, 0 / 0
+        problem.b[0], problem.b[#problem.b // 2] = 0, -math.huge
+    end,
+}
+
 ---@param request warplab.Request
 ---@return matmul.Problem
 local function make_problem(request)
     local sides = warplab.sides(request.size, { 1, 3 }, "the size of matmul is N or MxNxK")
     local m, n, k = sides[1], sides[2] or sides[1], sides[3] or sides[1]
 
-    return {
+    local values = VALUES[request.set.values]
+        or warplab.mistake('values is signed, positive, scaled, graded or special, not "%s"', request.set.values)
+    local low = request.set.values == "positive" and 0 or -1
+    local problem = {
         size = table.concat(sides, "x"),
         flops = 2.0 * m * n * k,
         cpu_seconds = 2.0 * m * n * k / 40e9,
@@ -26,9 +57,11 @@ local function make_problem(request)
         n = n,
         k = k,
         seed = request.seed,
-        a = warplab.random("f32", m * k, { seed = 2 * request.seed, low = -1, high = 1 }),
-        b = warplab.random("f32", k * n, { seed = 2 * request.seed + 1, low = -1, high = 1 }),
+        a = warplab.random("f32", m * k, { seed = 2 * request.seed, low = low, high = 1 }),
+        b = warplab.random("f32", k * n, { seed = 2 * request.seed + 1, low = low, high = 1 }),
     }
+    values(problem)
+    return problem
 end
 
 ---@param plan warplab.Plan
@@ -43,7 +76,7 @@ end
 ---@param plan warplab.Plan
 ---@param problem matmul.Problem
 ---@param tile_rows integer
----@param launch fun(c: warplab.Buffer, a: warplab.Buffer, b: warplab.Buffer, m: integer)
+---@param launch fun(c: warplab.Buffer, a: warplab.Buffer, b: warplab.Buffer, m: integer, top: integer)
 local function in_bands(plan, problem, tile_rows, launch)
     local c, a, b = matrices(plan, problem)
     local n, k, tallest = problem.n, problem.k, TALLEST_GRID // 4 * 4 * tile_rows
@@ -55,7 +88,7 @@ local function in_bands(plan, problem, tile_rows, launch)
         outputs = { { c, row = n } },
     }, function(first, count)
         for top = first, first + count - 1, tallest do
-            launch(c:at(top * n), a:at(top * k), b, math.min(tallest, first + count - top))
+            launch(c:at(top * n), a:at(top * k), b, math.min(tallest, first + count - top), top)
         end
     end)
 end
@@ -83,8 +116,14 @@ local stages = {
         ---@param problem matmul.Problem
         plan = function(plan, problem, block)
             in_bands(plan, problem, block.x, function(c, a, b, m)
-                local grid = { warplab.cover(m, block.x), warplab.cover(problem.n, block.y) }
-                plan:launch("matmul_naive", { grid = grid, block = block }, c, a, b, m, problem.n, problem.k)
+                -- Here it is the columns that can outgrow a grid. The last strip then ends at the edge.
+                local grid = { warplab.cover(m, block.x), math.min(warplab.cover(problem.n, block.y), TALLEST_GRID) }
+                local width = math.min(grid[2] * block.y, problem.n)
+                for start = 0, problem.n - 1, width do
+                    local left = math.min(start, problem.n - width)
+                    plan:launch("matmul_naive", { grid = grid, block = block }, c:at(left), a, b:at(left), m,
+                        problem.n, problem.k)
+                end
             end)
         end,
     },
@@ -104,10 +143,11 @@ local stages = {
         blocks = ANY_BLOCKS,
         ---@param problem matmul.Problem
         plan = function(plan, problem, block)
-            local grid = { warplab.cover(problem.n, block.x), warplab.cover(problem.m, block.y) }
-            local c, a, b = matrices(plan, problem)
-            plan:launch("matmul_texture", { grid = grid, block = block }, c, a:texture(), b:texture(),
-                problem.m, problem.n, problem.k)
+            in_bands(plan, problem, block.y, function(c, a, b, m, top)
+                local grid = { warplab.cover(problem.n, block.x), warplab.cover(m, block.y) }
+                plan:launch("matmul_texture", { grid = grid, block = block }, c, a:texture(), b:texture(),
+                    m, problem.n, problem.k, top * problem.k)
+            end)
         end,
     },
     {
@@ -147,6 +187,29 @@ local stages = {
         end,
     },
     {
+        name = "pipelined",
+        file = "7_pipelined.cu",
+        block = "256",
+        ---@param problem matmul.Problem
+        plan = function(plan, problem, block)
+            summit.need_threads(plan, block, 256)
+            in_bands(plan, problem, 128, function(c, a, b, m)
+                local grid = { warplab.cover(problem.n, 128), warplab.cover(m, 128) }
+                plan:launch(("matmul_pipelined<%d>"):format(problem.n % 4 == 0 and 4 or 1),
+                    { grid = grid, block = block }, c, a, b, m, problem.n, problem.k)
+            end)
+        end,
+    },
+    { name = "tensor", file = "8_tensor.cu", block = "256", unsuited = summit.too_thin_to_split, plan = summit.tensor },
+    {
+        name = "hopper",
+        file = "9_hopper.cu",
+        block = "384",
+        compute = 90,
+        unsuited = summit.too_thin_to_split,
+        plan = summit.hopper,
+    },
+    {
         name = "cublas",
         peer = true,
         ---@param problem matmul.Problem
@@ -162,8 +225,10 @@ return warplab.family({
     title = "Matrix multiply",
     size = { sim = "128", gpu = "2048" },
     small = { size = "67x45x37" },
+    settings = { values = "signed" },
     problem = make_problem,
     stages = stages,
+    best = summit.fastest,
     ---@param problem matmul.Problem
     check = function(problem, outputs)
         return native.check(problem.m, problem.n, problem.k, problem.a, problem.b, outputs.c, problem.seed)

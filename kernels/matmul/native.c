@@ -1,5 +1,6 @@
 /* The module kernels.matmul.native, whose functions are described in native.lua. */
 #include <lauxlib.h>
+#include <math.h>
 
 #include "base/lua_array.h"
 #include "base/lua_json.h"
@@ -42,9 +43,28 @@ static int check(lua_State *lua)
     return lua_push_json_new(lua, matmul_check(&product, (uint64_t)luaL_checkinteger(lua, 7)));
 }
 
+static int scale(lua_State *lua)
+{
+    struct array *matrix = lua_check_array(lua, 1);
+    float *values = lua_check_elements(lua, 1, ELEMENT_F32, 1);
+    const double *decades = lua_check_elements(lua, 2, ELEMENT_F64, 1);
+    const size_t count = lua_check_array(lua, 2)->count;
+    const bool by_rows = luaL_checkoption(lua, 3, NULL, (const char *[]){ "columns", "rows", NULL });
+
+    luaL_argcheck(lua, matrix->count % count == 0, 2, "there must be one for each row or column");
+    const size_t columns = by_rows ? matrix->count / count : count;
+    for (size_t i = 0; i < matrix->count; i++) /* Whole powers of two are the same on every machine. */
+        values[i] =
+            ldexpf(values[i], (int)lround(decades[by_rows ? i / columns : i % columns] * M_LN10 / M_LN2));
+    array_changed(matrix);
+    return 0;
+}
+
 int matmul_native(lua_State *lua)
 {
-    static const luaL_Reg functions[] = { { "multiply", multiply }, { "check", check }, { NULL, NULL } };
+    static const luaL_Reg functions[] = {
+        { "multiply", multiply }, { "check", check }, { "scale", scale }, { NULL, NULL }
+    };
 
     luaL_newlib(lua, functions);
     return 1;

@@ -21,4 +21,10 @@ function native.multiply(m, n, k, a, b, parallel) end
 ---@return warplab.Verdict
 function native.check(m, n, k, a, b, c, seed) end
 
+---Multiplies each row, or each column, by about ten to the power of its entry in `decades`.
+---@param matrix warplab.Array
+---@param decades warplab.Array
+---@param lines "rows"|"columns"
+function native.scale(matrix, decades, lines) end
+
 return native

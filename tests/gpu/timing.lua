@@ -20,6 +20,6 @@ test("cuBLAS passes the same check as the stages", function()
     harness.all_ok(warplab.sweep({ family = "matmul", stages = { "cublas" }, sizes = { "1", "33x65x17", "700" } }))
 end)
 
-test("a product taller than a grid can be is made in bands", function()
-    harness.all_ok(warplab.sweep({ family = "matmul", size = "600000x2x3" }))
+test("a product taller or wider than a grid can be is made in parts", function()
+    harness.all_ok(warplab.sweep({ family = "matmul", sizes = { "600000x2x3", "2x600000x3" } }))
 end)

@@ -42,3 +42,25 @@ test("zeros do not pass for a product of tiny numbers", function()
     local a = warplab.random("f32", 64, { low = 1e-12, high = 2e-12 })
     equal(native.check(8, 8, 8, a, a, warplab.zeros("f32", 64), 1).ok, false)
 end)
+
+test("the split stages are right on positive, widely scaled and infinite values", function()
+    for _, values in ipairs({ "positive", "scaled", "graded", "special" }) do
+        local stages = { "pipelined", "tensor", "best" }
+        local rows = warplab.sweep({ family = "matmul", stages = stages, sizes = { "131x135x70", "4x3x5" },
+            set = { values = values } })
+        harness.all_ok(rows)
+    end
+end)
+
+test("a split product is no less accurate than a plain one", function()
+    local rows = warplab.sweep({ family = "matmul", stages = { "pipelined", "tensor" }, size = "32x32x1024" })
+    harness.all_ok(rows)
+    assert(rows[2].error < rows[1].error)
+end)
+
+test("where infinity is the right answer, nothing else passes", function()
+    local a, b = warplab.array("f32", { math.huge }), warplab.array("f32", { 2 })
+    for found, is_right in pairs({ [math.huge] = true, [-math.huge] = false, [1e38] = false }) do
+        equal(native.check(1, 1, 1, a, b, warplab.array("f32", { found }), 1).ok, is_right)
+    end
+end)

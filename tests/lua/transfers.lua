@@ -12,7 +12,8 @@ local function count_spans(row, kind)
 end
 
 test("every way of moving the data gives the right product and moves the same bytes", function()
-    local rows = warplab.sweep({ family = "matmul", stages = { "naive", "vectorised" }, size = "1100x20x12",
+    local rows = warplab.sweep({ family = "matmul", stages = { "naive", "texture", "vectorised" },
+        size = "1100x20x12",
         transfers = { "pageable", "pinned", "reallocate", "pieces=7", "chunks=3", "pinned+streams=3+pieces=2" } })
     harness.all_ok(rows)
     for _, row in ipairs(rows) do
@@ -31,7 +32,7 @@ test("chunks take turns on the streams", function()
 end)
 
 test("a stage that cannot work in chunks says so", function()
-    local row = warplab.run({ family = "matmul", stage = "texture", size = 8, transfer = "streams=2" })
+    local row = warplab.run({ family = "matmul", stage = "tensor", size = 8, transfer = "streams=2" })
     harness.status(row, "unsupported")
     harness.contains(row.message, "chunks")
 end)

@@ -1,0 +1,140 @@
+-- The plans of the stages that go beyond cuBLAS: 7 to 9.
+local summit = {}
+
+local TILE, DEPTH, SPLIT_LINES, DOUBT_WORDS = 128, 32, 64, 16
+local HOPPER_SMS, HOPPER_RING_BYTES, LEAST_PART_DEPTH = 132, 225000, 384
+
+---@param plan warplab.Plan
+---@param block warplab.Block
+---@param threads integer
+function summit.need_threads(plan, block, threads)
+    plan:need(block.x == threads and block.y * block.z == 1, ("this stage needs a block of %d"):format(threads))
+end
+
+---@class matmul.Split
+---@field c warplab.Buffer
+---@field doubts warplab.Buffer
+---@field halves warplab.Buffer
+---@field lines warplab.Buffer
+---@field padded_m integer
+---@field line_count integer
+---@field tiles integer
+
+---Split, multiply and repair, as split.cuh explains.
+---@param plan warplab.Plan
+---@param problem matmul.Problem
+---@param tile_n integer
+---@param multiply fun(split: matmul.Split)
+local function split_product(plan, problem, tile_n, multiply)
+    local m, n, k = problem.m, problem.n, problem.k
+    local c, a, b = plan:output("c", "f32", m * n), plan:input("a", problem.a), plan:input("b", problem.b)
+    local down, across, slabs = warplab.cover(m, TILE), warplab.cover(n, tile_n), warplab.cover(k, DEPTH)
+    local padded_m, line_count, doubt_tiles = down * TILE, down * TILE + across * tile_n, down * warplab.cover(n, TILE)
+    -- Enough blocks to fill the card, yet few largest values for `split` to compare.
+    local shares = math.min(slabs, 64, math.max(16, 4 * HOPPER_SMS * SPLIT_LINES // line_count))
+
+    local largest = plan:scratch("largest", "f32", shares * line_count)
+    local lines = plan:scratch("lines", "i32", 2 * line_count)
+    local halves = plan:scratch("halves", "u32", line_count * slabs * DEPTH)
+    local doubts = plan:scratch("doubts", "i32", doubt_tiles * DOUBT_WORDS)
+    local by_lines = { grid = { line_count // SPLIT_LINES, shares }, block = 256 }
+
+    plan:launch("find_largest", by_lines, largest, lines, doubts, doubt_tiles, a, b, m, n, k, padded_m)
+    plan:launch("split", by_lines, halves, lines, largest, a, b, m, n, k, padded_m)
+    multiply({ c = c, doubts = doubts, halves = halves, lines = lines, padded_m = padded_m, line_count = line_count,
+        tiles = down * across })
+    plan:launch("repair", { grid = doubt_tiles, block = 256 }, c, doubts, a, b, m, n, k)
+end
+
+---@param plan warplab.Plan
+---@param problem matmul.Problem
+---@param block warplab.Block
+function summit.tensor(plan, problem, block)
+    summit.need_threads(plan, block, 256)
+    split_product(plan, problem, TILE, function(split)
+        plan:launch("matmul_tensor", { grid = split.tiles, block = block, main = true }, split.c, split.doubts,
+            split.halves, split.lines, problem.m, problem.n, problem.k, split.padded_m, split.line_count)
+    end)
+end
+
+---A wide tile reads less for each product, but may leave SMs idle in the last wave of blocks.
+---@param problem matmul.Problem
+---@return integer
+local function cheapest_tile_width(problem)
+    local overhead_in_columns, cheapest, least = 22, 0, math.huge
+    for _, width in ipairs({ 192, 128, 64 }) do
+        local waves = warplab.cover(warplab.cover(problem.m, TILE) * warplab.cover(problem.n, width), HOPPER_SMS)
+        if waves * (width + overhead_in_columns) < least then
+            cheapest, least = width, waves * (width + overhead_in_columns)
+        end
+    end
+    return cheapest
+end
+
+---@param plan warplab.Plan
+---@param problem matmul.Problem
+---@param block warplab.Block
+function summit.hopper(plan, problem, block)
+    summit.need_threads(plan, block, 384)
+    local tile_n = cheapest_tile_width(problem)
+    local slot_bytes = (TILE + tile_n) * DEPTH * 4 + 16 -- A slab and its two barriers.
+    local slots = math.min(8, HOPPER_RING_BYTES // slot_bytes)
+
+    split_product(plan, problem, tile_n, function(split)
+        local part_count = math.max(1, math.min(HOPPER_SMS // split.tiles, problem.k // LEAST_PART_DEPTH, 32))
+        local entries = split.tiles * TILE * tile_n
+        local parts = plan:scratch("parts", "f32", part_count > 1 and part_count * entries or 0)
+        local shared = slots * slot_bytes + 8 * tile_n
+
+        plan:define({ TILE_N = tile_n, RING_SLOTS = slots, PARTS = part_count })
+        plan:launch("matmul_hopper",
+            { grid = { split.tiles, part_count }, block = block, shared = shared, main = true },
+            split.c, parts, split.doubts, split.halves, split.lines, problem.m, problem.n, problem.k, split.padded_m,
+            split.line_count)
+        if part_count > 1 then
+            plan:launch("add_parts", { grid = entries // 512, block = 256 }, split.c, parts, split.doubts, split.lines,
+                problem.m, problem.n, split.padded_m, split.line_count)
+        end
+    end)
+end
+
+---The halves are padded to whole tiles, which for a thin matrix is mostly padding.
+---@param problem matmul.Problem
+---@return string?
+function summit.too_thin_to_split(problem)
+    local bytes = 4.0 * (problem.m + problem.n + 3 * TILE) * (problem.k + DEPTH)
+    return bytes > 2 ^ 33 and "the halves of these matrices, padded to whole tiles, would take over 8 GiB" or nil
+end
+
+-- Microseconds on an H100: to start, for each step of one block along k, and for a million multiply-adds of
+-- whole tiles on a full card. Small products are over before the later stages have started.
+local COSTS = {
+    shared = { start = 5, step = 0.036, million = 0.25, tile = 16 },
+    registers = { start = 5, step = 0.11, million = 0.1, tile = 64 },
+    pipelined = { start = 8, step = 0.085, million = 0.04, tile = 128 },
+    tensor = { start = 20, step = 0.04, million = 0.021, tile = 128 },
+    hopper = { start = 16, step = 0.004, million = 0.012, tile = 128 },
+}
+-- On other cards three products of halves take longer than one of floats, or there are no tensor cores.
+local FAST_TENSOR_CORES = { [70] = true, [80] = true, [90] = true, [100] = true }
+
+---@param problem matmul.Problem
+---@param runnable warplab.Stage[]
+---@param backend "gpu"|"sim"
+---@return warplab.Stage
+function summit.fastest(problem, runnable, backend)
+    local fastest, least = runnable[1], math.huge
+    for _, stage in ipairs(runnable) do
+        local cost = COSTS[stage.name]
+        if cost and (stage.name ~= "tensor" or backend == "sim" or FAST_TENSOR_CORES[warplab.gpu().compute]) then
+            local entries = warplab.cover(problem.m, cost.tile) * warplab.cover(problem.n, cost.tile) * cost.tile ^ 2
+            local time = cost.start + problem.k * math.max(cost.step, cost.million * entries / 1e6)
+            if time < least then
+                fastest, least = stage, time
+            end
+        end
+    end
+    return fastest
+end
+
+return summit

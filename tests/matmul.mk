@@ -1,0 +1,4 @@
+.PHONY: bench bench-matmul
+bench: bench-matmul
+bench-matmul: $(if $(WARPLAB),,$(BUILD)/warplab)
+	$(or $(WARPLAB),$<) run tests/bench/matmul.lua --backend gpu
