@@ -30,12 +30,24 @@ static bool any_row_has(const json_t *rows, const char *column, const char *part
     return false;
 }
 
+/* Whether some stage ran with more than one block. */
+static bool sweeps_blocks(const json_t *rows)
+{
+    for (size_t i = 1; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i), *before = json_array_get(rows, i - 1);
+        if (text_equal(get_text(row, "stage"), get_text(before, "stage")) &&
+            !text_equal(get_text(row, "block"), get_text(before, "block")))
+            return true;
+    }
+    return false;
+}
+
 static json_t *stages(const json_t *rows)
 {
-    return json_pack(
-        "{ss ss so sb}", "kind", "bars", "title",
-        column_varies(rows, "block") ? "Kernel time by stage, at its best block" : "Kernel time by stage",
-        "x", VARYING(rows, "family", "stage", "size", "device"), "speedup", !column_varies(rows, "size"));
+    return json_pack("{ss ss so sb}", "kind", "bars", "title",
+                     sweeps_blocks(rows) ? "Kernel time by stage, at its best block" : "Kernel time by stage",
+                     "x", VARYING(rows, "family", "stage", "size", "device"), "speedup",
+                     !column_varies(rows, "size"));
 }
 
 static json_t *blocks(const json_t *rows)
@@ -111,18 +123,6 @@ json_t *plot_complete_request(const json_t *request, const json_t *rows)
     if (!json_is_array(json_object_get(whole, "y")))
         json_object_set_new(whole, "y", json_pack("[O]", json_object_get(whole, "y")));
     return whole;
-}
-
-/* Whether some stage ran with more than one block. */
-static bool sweeps_blocks(const json_t *rows)
-{
-    for (size_t i = 1; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i), *before = json_array_get(rows, i - 1);
-        if (text_equal(get_text(row, "stage"), get_text(before, "stage")) &&
-            !text_equal(get_text(row, "block"), get_text(before, "block")))
-            return true;
-    }
-    return false;
 }
 
 json_t *plots_that_suit(const json_t *rows)
