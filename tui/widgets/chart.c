@@ -203,7 +203,9 @@ static void draw_cell(const struct chart *chart, const struct mark *mark, const 
         else
             snprintf(caption, sizeof caption, "%s", mark->caption);
     }
-    canvas_text(cell, MAX(0, (cell->width - text_width(caption)) / 2), middle, style | best, "%s", caption);
+    const int x = MAX(0, (cell->width - text_width(caption)) / 2);
+    canvas_fill(cell, x - 1, middle, x > 1 ? text_width(caption) + 2 : 0, style, ' ');
+    canvas_text(cell, x, middle, style | best, "%s", caption);
     canvas_restyle(cell, 0, middle, cell->width, emphasis(chart, mark));
 }
 
