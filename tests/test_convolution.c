@@ -1,4 +1,4 @@
-/* The files that convolution reads and writes. tests/lua/convolution.lua has the stages and the check. */
+/* The files that convolution reads and writes, and its study. tests/lua/convolution.lua has the stages. */
 #include <math.h>
 #include <stb_image_write.h>
 #include <string.h>
@@ -179,8 +179,18 @@ TEST(the_command_filters_a_file_into_a_png_or_raw_values)
     assert_false(file_exists("out.gif"));
 }
 
-RUN_TESTS(CASE(a_pgm_is_scaled_by_its_own_maximum), CASE(colour_becomes_luma_in_every_format),
-          CASE(a_bad_image_is_refused_with_the_cause), CASE(the_public_images_decode),
-          CASE(a_filter_reads_the_same_however_it_was_saved), CASE(a_bad_filter_is_refused_with_its_line),
+TEST(the_hardware_study_finds_what_the_docs_say)
+{
+    const struct ran study = shell("warplab run \"$KIT/scripts/hardware.lua\"");
+
+    assert_int_equal(study.status, 0);
+    assert_contains(study.out, "does worst with no L1");
+    assert_contains(study.out, "does worst with L1 48K, shared 16K");
+}
+
+RUN_TESTS(CASE(the_hardware_study_finds_what_the_docs_say), CASE(a_pgm_is_scaled_by_its_own_maximum),
+          CASE(colour_becomes_luma_in_every_format), CASE(a_bad_image_is_refused_with_the_cause),
+          CASE(the_public_images_decode), CASE(a_filter_reads_the_same_however_it_was_saved),
+          CASE(a_bad_filter_is_refused_with_its_line),
           CASE(a_mangled_file_is_read_within_its_limits_or_refused),
           CASE(the_command_filters_a_file_into_a_png_or_raw_values))
