@@ -19,7 +19,7 @@
 #define SEGMENT (7 * STRETCH)
 #endif
 #ifndef TINY_PRIMES
-#define TINY_PRIMES 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47
+#define TINY_PRIMES 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47 /* With no gaps, and all below 100. */
 #endif
 #ifndef MEDIUM_PRIMES
 #define MEDIUM_PRIMES (5 * ROWS / 4) /* So many that the last still hits each column about three times. */
@@ -62,7 +62,7 @@ template <unsigned... PRIMES> __device__ void cross_out_tiny(uint64_t low)
 }
 
 /* A warp takes one prime. Its multiples repeat every 120 * prime numbers, with one in each column, and the
- * segment starts `phase` numbers into that period. */
+ * segment starts `phase` numbers into that period. Each lane has another `factor` from the wheel's word. */
 __device__ void cross_out_columns(unsigned prime, unsigned phase, unsigned factor)
 {
     const unsigned first = wrap(prime * factor - phase, prime * WORD_SPAN);

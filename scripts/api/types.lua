@@ -96,7 +96,7 @@
 ---@field blocks? (string|integer)[] The blocks that a sweep tries.
 ---@field peer? boolean A vendor's routine to compare with. It needs a GPU and runs only by name.
 ---@field compute? integer The GPU that it needs, such as 90 for Hopper. The simulator then skips it.
----@field unsuited? fun(problem: any, backend: "gpu"|"sim", may_sample: boolean): string? Why it cannot run there.
+---@field unsuited? fun(problem: any, backend: "gpu"|"sim", may_sample: boolean?): string? Why it cannot run there.
 ---@field plan fun(plan: warplab.Plan, problem: any, block: warplab.Block)
 
 ---@alias warplab.Outputs table<string, warplab.Array> The downloaded buffers, by name.
