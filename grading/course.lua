@@ -237,11 +237,15 @@ function course.explore(request)
         return
     end
     local own = yours()
+    own.device = own.device or warplab.backend() == "sim" and step.profile or nil
     warplab.plot("stages")
     warplab.plot("copies")
     if step.compare then
         warplab.sweep({ family = step.family, stages = step.compare, size = own.size, set = own.set, cpu = false,
             input = own.input, device = own.device })
+    end
+    if step.starter and not step.settings then -- The reference's settings would be the answer.
+        warplab.run(runner.merge({}, own, { label = "reference", source = starters.solution_path(step) }))
     end
     warplab.run(own)
 end

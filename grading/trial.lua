@@ -6,8 +6,6 @@ local runner = require("scripts.api.runner")
 
 local trial = {}
 
-local PROFILE = "h100"
-
 ---A case as it runs, which for a hidden one means with its drawn size and seed.
 ---@class grading.Run
 ---@field case warplab.Case|{seed: integer?}
@@ -21,7 +19,7 @@ local PROFILE = "h100"
 ---@return warplab.Row
 local function run_config(step, work, case, place)
     local config = runner.merge(entry.config(step, work, case), place, { sample = false, cpu = false })
-    config.device = config.backend == "sim" and (config.device or PROFILE) or nil
+    config.device = config.backend == "sim" and (config.device or step.profile) or nil
     return (runner.run(runner.prepare(config)))
 end
 

@@ -25,7 +25,7 @@ exercises.strided = exercise({
 exercises.interleaved = exercise({
     name = "interleaved",
     size = "16384",
-    block = "256",
+    block = "1024",
     tolerance = 1e-6,
     problem = function(n, request)
         local x = warplab.random("f32", n, { seed = 2 * request.seed })

@@ -48,7 +48,7 @@ lab:key("shape", {
 
 lab:key("interleave", {
     answers = { predict_slices = { 32, why = "Neighbouring threads were 16 floats apart: a sector each." } },
-    hidden = { few = { 1, 999 }, ragged = { 3333, 7007 }, large = { 12288, 20480 } },
+    hidden = { few = { 1, 999 }, ragged = { 4097, 13333 }, large = { 49152, 81920 } },
     second = {
         regions = {
             loop = [[

@@ -4,6 +4,7 @@ local lab = warplab.lab({
     title = "Coalescing",
     summary = "Make a warp's 32 loads travel together, and a matrix multiply several times faster.",
     family = "matmul",
+    profile = "h100,sm_count=2",
 })
 
 ---@param row warplab.Row
@@ -152,8 +153,8 @@ lab:step({
     },
     cases = {
         { name = "few", title = "fewer elements than threads", size = 100 },
-        { name = "ragged", title = "a size that the threads do not divide", size = 5001 },
-        { name = "large", size = 16384 },
+        { name = "ragged", title = "a size that the threads do not divide", size = 9001 },
+        { name = "large", size = 65536 },
     },
     criteria = {
         { name = "right", title = "Still right for every size", points = 0 },

@@ -11,7 +11,7 @@ local runner = require("scripts.api.runner")
 ---@field input? string
 ---@field set? table<string, string|number>
 ---@field define? table<string, string|number>
----@field device? string The simulator's profile. Default "h100".
+---@field device? string A profile for the simulator, in marking and in plots.
 ---@field transfer? string|warplab.Transfer
 
 ---One run of the student's work.
@@ -72,6 +72,7 @@ local runner = require("scripts.api.runner")
 ---@field hints? string[] From gentle to plain.
 ---@field compare? string[] Stages to plot beside the student's work.
 ---@field explore? fun(yours: warplab.Yours) Plots and runs of its own, in place of `compare`.
+---@field profile? string Set from the lab's.
 ---@field key? warplab.Key Set by lab:key().
 
 ---The solution with some changes.
@@ -100,6 +101,8 @@ local runner = require("scripts.api.runner")
 ---@field summary? string
 ---@field version? integer|string Default 1. Raise it when a change can alter marks.
 ---@field family? string|warplab.Family For the steps that name none.
+---@field profile? string What marking simulates where a case names no device. Default "h100". Small cases fill
+---"h100,sm_count=2", so that their times follow the kernel and not the launch.
 
 ---@class warplab.Lab: warplab.LabFields
 ---@field steps warplab.Step[]
@@ -113,7 +116,8 @@ local SETUP = {
     family = "string|table?", stage = "string?", size = "string|number?", block = "string|number?", input = "string?",
     set = "table?", define = "table?", device = "string?", transfer = "string|table?",
 }
-local LAB = { title = "string", summary = "string?", version = "number|string?", family = "string|table?" }
+local LAB =
+    { title = "string", summary = "string?", version = "number|string?", family = "string|table?", profile = "string?" }
 local STEP = runner.merge({
     name = "string", title = "string", task = "string?", starter = "table?", settings = "table?",
     configure = "function?", cases = "table?", criteria = "table?", questions = "table?", hints = "table?",
@@ -220,6 +224,7 @@ function Lab:step(step)
     mistakes.check_fields("a step", step, STEP)
     step.family, step.cases = step.family or self.family, runner.merge({}, step.cases or {})
     step.criteria, step.questions, step.hints = step.criteria or {}, step.questions or {}, step.hints or {}
+    step.profile = self.profile or "h100"
     step.solution = step.solution and ("%s/%s"):format(self.folder, step.solution)
     if step.starter and not (step.family and step.stage) then
         mistakes.raise("a step with a starter needs the family and the stage to cut it from")

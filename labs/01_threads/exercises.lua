@@ -1,0 +1,64 @@
+local exercise = require("labs.exercise")
+
+local exercises = {}
+
+exercises.numbering = exercise({
+    name = "numbering",
+    size = "12",
+    block = "4",
+    problem = function(n)
+        local expected = {}
+        for i = 1, n do
+            expected[i] = 2 * i - 1
+        end
+        return { n = n, expected = expected }
+    end,
+    plan = function(plan, problem, block)
+        plan:need(problem.n % block.x == 0, "this kernel has no guard, so the block must divide the size")
+        plan:launch("odd_numbers", { grid = problem.n // block.x, block = block }, plan:output("out", "i32", problem.n))
+    end,
+})
+
+exercises.twins = exercise({
+    name = "twins",
+    size = "1000",
+    block = "128",
+    problem = function(n)
+        local is_prime, expected = warplab.zeros("u8", n), {}
+        for i = 2, n - 1 do
+            local divisor = 2
+            while divisor * divisor <= i and i % divisor ~= 0 do
+                divisor = divisor + 1
+            end
+            is_prime[i] = divisor * divisor > i and 1 or 0
+        end
+        for i = 0, n - 1 do
+            expected[i + 1] = i + 2 < n and is_prime[i] * is_prime[i + 2] or 0
+        end
+        return { n = n, is_prime = is_prime, expected = expected }
+    end,
+    plan = function(plan, problem, block)
+        plan:launch("find_twins", { grid = warplab.cover(problem.n, block.x), block = block },
+            plan:output("is_twin", "u8", problem.n), plan:input("is_prime", problem.is_prime), problem.n)
+    end,
+})
+
+exercises.divisors = exercise({
+    name = "divisors",
+    size = "64",
+    block = "16x16",
+    problem = function(rows, _, columns)
+        local expected = {}
+        for i = 0, rows * columns - 1 do
+            expected[i + 1] = (i % columns + 1) % (i // columns + 1) == 0 and 1 or 0
+        end
+        return { rows = rows, columns = columns, expected = expected }
+    end,
+    plan = function(plan, problem, block)
+        local grid = { warplab.cover(problem.columns, block.x), warplab.cover(problem.rows, block.y) }
+        plan:launch("divisor_table", { grid = grid, block = block },
+            plan:output("table", "i32", problem.rows * problem.columns), problem.rows, problem.columns)
+    end,
+})
+
+return exercises

@@ -1,0 +1,113 @@
+local lab = dofile(warplab.beside("lab.lua"))
+
+lab:key("index", {
+    answers = {
+        predict_starter = { "b", why = "threadIdx.x starts again from 0 in every block." },
+        which_block = { 3, why = "Blocks 0, 1 and 2 cover elements 0 to 767." },
+        which_thread = { 232, why = "1000 - 3 * 256." },
+    },
+    hidden = { three = { 8, 20 }, many = { { size = 960, block = 96 }, { size = 3072, block = 1024 } } },
+    second = { regions = { index = "int i = threadIdx.x;\nfor (int b = 0; b < blockIdx.x; b++) i += blockDim.x;" } },
+    wrong = {
+        { name = "a fixed block size", edits = { "blockDim.x", "4" }, loses = { "right" } },
+        { name = "a sum of the two indices", edits = { " * blockDim.x", "" }, status = "wrong" },
+    },
+})
+
+lab:key("guard", {
+    settings = { grid = "(count + block - 1) / block" },
+    answers = {
+        predict_rounding = { "c", why = "Every thread that is launched runs the whole kernel, needed or not." },
+        spare = { 249, why = "5 blocks have 1280 threads." },
+        largest = { 1024, why = "A block must fit on one multiprocessor, so its size has a limit." },
+    },
+    hidden = { whole = { 256, 1024 }, tiny = { 1, 13 }, ragged = { 773, 1301 } },
+    second = {
+        regions = { guard = "if (count <= i) { return; }" }, settings = { block = 96, grid = "count / 96 + 1" },
+    },
+    wrong = {
+        { name = "no guard", regions = { guard = "" }, loses = { "tiny", "right" }, status = "out_of_bounds" },
+        { name = "off by one", edits = { "i >= count", "i > count" }, loses = { "tiny", "right" } },
+        { name = "a grid rounded down", settings = { grid = "count / block" }, loses = { "tiny", "right" } },
+        { name = "one large block", settings = { block = 1024, grid = "1" }, loses = { "right" } },
+    },
+})
+
+lab:key("twins", {
+    answers = {
+        predict_unwritten = { "a", why = "Nothing clears device memory. warplab fills it with poison, to show this." },
+        order = { "c", why = "&& works from left to right, so the test must come before the read that it guards." },
+    },
+    hidden = { inside = { 540, 1345 }, whole = { 128, 640 }, edge = { 198, 420 }, pair = { 200, 422 } },
+    second = {
+        regions = {
+            body = [[
+                const int i = blockIdx.x * blockDim.x + threadIdx.x;
+                if (i >= n)
+                    return;
+                is_twin[i] = 0;
+                if (i < n - 2)
+                    is_twin[i] = is_prime[i] * is_prime[i + 2];
+            ]],
+        },
+    },
+    wrong = {
+        { name = "an unguarded read", edits = { "i + 2 < n && ", "" }, loses = { "right" }, status = "out_of_bounds" },
+        { name = "the last two unwritten", edits = { "if (i < n)", "if (i + 2 < n)" }, status = "wrong" },
+    },
+})
+
+lab:key("table", {
+    settings = { grid = "(columns + block.x - 1) / block.x, (rows + block.y - 1) / block.y" },
+    answers = {
+        predict_one_guard = { "c", why = "Column 11 of an 11-column table is column 0 of the next row." },
+        blocks = { 5, why = "1 across and 5 down." },
+    },
+    hidden = {
+        small = { "3x3", "4x4" }, square = { "48x48" }, wide = { "3x100", "20x51" }, tall = { "99x2", "50x21" },
+    },
+    second = {
+        edits = { "const int column =", "const int ROW =", "const int row =", "const int column =", "ROW", "row" },
+        settings = { block = "8x32", grid = "(rows + 7) / 8, (columns + 31) / 32" },
+    },
+    wrong = {
+        { name = "rows for columns", edits = { "row * columns", "row * rows" }, loses = { "right" } },
+        { name = "a grid of one block", settings = { grid = "1, 1" }, loses = { "square", "right" } },
+        {
+            name = "one guard for both",
+            edits = { "row < rows && column < columns", "row * columns + column < rows * columns" },
+            loses = { "small", "right" },
+        },
+    },
+})
+
+lab:key("root", {
+    answers = {
+        predict_saving = { "c", why = "A prime near 10500 took 10500 divisions, and now takes about 50." },
+        slowest = { "a", why = "Threads that have finished sit idle until the last is done. Lab 9 mends that." },
+    },
+    hidden = { first = { 3, 9 }, squares = { 529, 961 }, large = { { size = 12999, set = { from = 12000 } } } },
+    second = {
+        regions = {
+            divisors = [[
+                if (n < 4)
+                    return false;
+                if ((n & 1) == 0)
+                    return true;
+                const uint64_t root = (uint64_t)sqrt((double)n);
+                uint64_t divisor = 3;
+                while (divisor <= root && n % divisor != 0)
+                    divisor += 2;
+                return divisor <= root;
+            ]],
+        },
+    },
+    wrong = {
+        { name = "stopping short of the root", edits = { "divisor <= n", "divisor < n" }, status = "wrong" },
+        { name = "2 is even", edits = { "return n > 2", "return true" }, status = "wrong" },
+        { name = "even divisors too", edits = { "divisor += 2", "divisor++" }, loses = { "fewest" } },
+        { name = "up to half of n", edits = { "divisor * divisor", "2 * divisor" }, loses = { "few", "fewest" } },
+    },
+})
+
+return lab

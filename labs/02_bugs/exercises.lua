@@ -1,0 +1,127 @@
+local exercise = require("labs.exercise")
+
+local exercises = {}
+
+exercises.smooth = exercise({
+    name = "smooth",
+    size = "1000",
+    block = "128",
+    tolerance = 1e-6,
+    problem = function(n, request)
+        local input, expected = warplab.random("f32", n, { seed = request.seed }), {}
+        for i = 0, n - 1 do
+            expected[i + 1] = (input[math.max(i - 1, 0)] + input[i] + input[math.min(i + 1, n - 1)]) / 3
+        end
+        return { n = n, input = input, expected = expected }
+    end,
+    plan = function(plan, problem, block)
+        plan:launch("smooth", { grid = warplab.cover(problem.n, block.x), block = block },
+            plan:output("out", "f32", problem.n), plan:input("in", problem.input), problem.n)
+    end,
+})
+
+exercises.totals = exercise({
+    name = "totals",
+    size = "1000",
+    block = "64",
+    problem = function(n, request)
+        local input, expected = warplab.random("i32", n, { seed = request.seed }), {}
+        for i = 0, n - 1 do
+            expected[i // 64 + 1] = (expected[i // 64 + 1] or 0) + input[i]
+        end
+        return { n = n, input = input, expected = expected }
+    end,
+    plan = function(plan, problem, block)
+        plan:launch("block_totals", { grid = #problem.expected, block = block },
+            plan:output("totals", "i32", #problem.expected), plan:input("in", problem.input), problem.n)
+    end,
+})
+
+---A problem on a table of random numbers.
+---@param entry fun(input: warplab.Array, first: integer, column: integer, columns: integer): number What is expected,
+---where the row starts at element `first`.
+---@return fun(rows: integer, request: warplab.Request, columns: integer): table
+local function by_rows(entry)
+    return function(rows, request, columns)
+        local input, expected = warplab.random("i32", rows * columns, { seed = request.seed, high = 10000 }), {}
+        for i = 0, #input - 1 do
+            expected[i + 1] = entry(input, i - i % columns, i % columns, columns)
+        end
+        return { rows = rows, columns = columns, input = input, expected = expected }
+    end
+end
+
+exercises.mirror = exercise({
+    name = "mirror",
+    size = "4x200",
+    block = "200",
+    problem = by_rows(function(input, first, column, columns)
+        return input[first + columns - 1 - column]
+    end),
+    plan = function(plan, problem, block)
+        plan:need(block.x == problem.columns, "this kernel needs a thread for each column")
+        local rows = plan:input("table", problem.input, { writable = true })
+        plan:launch("mirror_rows", { grid = problem.rows, block = block }, rows, problem.columns)
+        plan:collect(rows)
+    end,
+})
+
+exercises.histogram = exercise({
+    name = "histogram",
+    size = "1000",
+    block = "128",
+    problem = function(n, request)
+        local values, expected = warplab.random("i32", n, { seed = request.seed, high = 10 }), {}
+        for value = 0, 10 do
+            expected[value + 1] = 0
+        end
+        for i = 0, n - 1 do
+            expected[values[i] + 1] = expected[values[i] + 1] + 1
+        end
+        return { n = n, values = values, expected = expected }
+    end,
+    plan = function(plan, problem, block)
+        local counts = plan:output("counts", "i32", #problem.expected)
+        plan:fill(counts, 0)
+        plan:launch("histogram", { grid = warplab.cover(problem.n, block.x), block = block },
+            counts, plan:input("values", problem.values), problem.n)
+    end,
+})
+
+exercises.shortfall = exercise({
+    name = "shortfall",
+    size = "4x128",
+    block = "128",
+    problem = by_rows(function(input, first, column, columns)
+        local largest = 0
+        for i = first, first + columns - 1 do
+            largest = math.max(largest, input[i])
+        end
+        return largest - input[first + column]
+    end),
+    plan = function(plan, problem, block)
+        plan:need(problem.columns == 128, "this kernel needs rows of 128")
+        plan:launch("shortfall", { grid = problem.rows, block = block },
+            plan:output("out", "i32", #problem.input), plan:input("in", problem.input))
+    end,
+})
+
+exercises.running = exercise({
+    name = "running",
+    size = "4x100",
+    block = "128",
+    problem = by_rows(function(input, first, column)
+        local total = 0
+        for i = first, first + column do
+            total = total + input[i]
+        end
+        return total
+    end),
+    plan = function(plan, problem, block)
+        plan:need(problem.columns <= 128, "this kernel needs rows of at most 128")
+        plan:launch("running_totals", { grid = problem.rows, block = block },
+            plan:output("out", "i32", #problem.input), plan:input("in", problem.input), problem.columns)
+    end,
+})
+
+return exercises

@@ -1,0 +1,125 @@
+local lab = dofile(warplab.beside("lab.lua"))
+
+local TRANSPOSES = { thin = { "1x1", "50x1" }, ragged = { "65x31", "47x99" }, large = { "96x160", "64x192" } }
+
+lab:key("tiles", {
+    answers = {
+        predict_loads = { 16, why = "Each float that is loaded now serves the 16 threads of its row or column." },
+        second_barrier = { "c", why = "The first barrier guards reads after writes; the second, writes after reads." },
+    },
+    hidden = { small = { "1", "9x15x2" }, ragged = { "50x19x33", "17x65x47" }, whole = { "64x80x112", "112x48x64" } },
+    second = {
+        regions = {
+            tiles = [[
+                float sum = 0;
+                for (int tile = 0; tile * TILE < k; tile++) {
+                    const int left = min(TILE, k - tile * TILE);
+                    __syncthreads();
+                    if (row < m && tx < left)
+                        a_tile[ty][tx] = a[row * k + tile * TILE + tx];
+                    if (column < n && ty < left)
+                        b_tile[ty][tx] = b[(tile * TILE + ty) * n + column];
+                    __syncthreads();
+                    if (row < m && column < n)
+                        for (int i = 0; i < left; i++)
+                            sum = fmaf(a_tile[ty][i], b_tile[i][tx], sum);
+                }
+                if (row < m && column < n)
+                    c[row * n + column] = sum;
+            ]],
+        },
+    },
+    wrong = {
+        { name = "no second barrier", edits = { "__syncthreads(); /* Everyone", "/*" }, status = "race" },
+        { name = "volatile for barriers", status = "race",
+            edits = { "__syncthreads();", "", "__shared__", "volatile __shared__" } },
+        { name = "no guard along k", edits = { " && start + tx < k", "" }, loses = { "right" } },
+        { name = "an early return", loses = { "right" },
+            edits = { "float sum = 0;", "if (row >= m || column >= n) return;\nfloat sum = 0;" } },
+    },
+})
+
+lab:key("banks", {
+    answers = {
+        predict_worst = { "c", why = "At stride 32 every lane wants another word of bank 0." },
+        stride_twelve = { 4, why = "Multiples of 12 fall in only 8 banks, with 4 lanes on each." },
+        stride_zero = { 1, why = "Lanes that read the same word share one pass: a broadcast." },
+        rule = { "b", why = "The passes are the greatest common divisor of the stride and 32." },
+    },
+})
+
+lab:key("transpose", {
+    answers = { predict_swap = { "b", why = "A row of in is a column of out, so one side is always scattered." } },
+    hidden = TRANSPOSES,
+    second = {
+        regions = {
+            body = [[
+                __shared__ float turned[TILE * TILE];
+                turned[tx * TILE + ty] = in[min(top + ty, rows - 1) * columns + min(left + tx, columns - 1)];
+                __syncthreads();
+                const int row = left + ty, column = top + tx;
+                if (row < columns && column < rows)
+                    out[row * rows + column] = turned[ty * TILE + tx];
+            ]],
+        },
+    },
+    wrong = {
+        { name = "no barrier", edits = { "__syncthreads();", "" }, status = "race" },
+        { name = "the load's guard on the store", loses = { "right" },
+            edits = { "left + ty < columns && top + tx < rows", "top + ty < rows && left + tx < columns" } },
+        { name = "tiles moved but not turned", edits = { "tile[tx][ty]", "tile[ty][tx]" }, status = "wrong" },
+    },
+})
+
+lab:key("pad", {
+    answers = {
+        predict_conflicts = { 31, why = "Its load from the tile takes 32 passes where 1 would do." },
+        pad_two = { 2, why = "34 and 32 share a factor of 2." },
+    },
+    hidden = TRANSPOSES,
+    second = {
+        edits = { "TILE + 1", "TILE", "tile[ty][tx]", "tile[ty][tx ^ ty]", "tile[tx][ty]", "tile[tx][ty ^ tx]" },
+    },
+    wrong = {
+        { name = "a spare row", edits = { "[TILE][TILE + 1]", "[TILE + 1][TILE]" }, loses = { "conflicts" } },
+        { name = "two spare floats", edits = { "TILE + 1", "TILE + 2" }, loses = { "conflicts" } },
+        { name = "no tile at all", edits = { "= tile[tx][ty]", "= in[(top + tx) * columns + left + ty]" } },
+    },
+})
+
+lab:key("reduce", {
+    settings = { shared = "block * sizeof(int)" },
+    answers = {
+        predict_round = { 8, why = "Its lanes are 8 words apart, so they fall in 4 banks." },
+        rounds = { 10, why = "Each round halves what is left, and 1024 is 2 to the power of 10." },
+    },
+    hidden = { small = { 1, 320 }, largest = { 1024, 3001 }, large = { 4096, 7000 } },
+    second = {
+        regions = {
+            tree = [[
+                int sum = partial[t];
+                for (int distance = 16; distance > 0; distance >>= 1)
+                    sum += __shfl_down_sync(0xffffffff, sum, distance);
+                __syncthreads();
+                if (t % 32 == 0)
+                    partial[t / 32] = sum;
+                __syncthreads();
+                for (int warp = 1; t == 0 && warp < blockDim.x / 32; warp++)
+                    partial[0] += partial[warp];
+            ]],
+        },
+        settings = { shared = "4 * block.x" },
+    },
+    wrong = {
+        { name = "shared memory for one block size", settings = { shared = "1024" }, status = "out_of_bounds" },
+        { name = "all the shared memory there is", settings = { shared = "49152" }, loses = { "bytes" } },
+        { name = "one thread adds them all", loses = { "tree", "conflicts" },
+            regions = {
+                tree = "__syncthreads();\nfor (int j = 1; t == 0 && j < blockDim.x; j++) *partial += partial[j];" },
+            },
+        { name = "a volatile last warp", status = "race",
+            edits = { "__syncthreads();", "if (half >= 32) __syncthreads();", "extern", "extern volatile" } },
+    },
+})
+
+return lab

@@ -1,0 +1,206 @@
+local exercises = dofile(warplab.beside("exercises.lua"))
+local measures = require("labs.measures")
+
+local lab = warplab.lab({
+    title = "Shared memory, barriers and bank conflicts",
+    summary = "Load once and use many times, turn data round on the chip, and keep the 32 banks busy.",
+    family = "matmul",
+    profile = "h100,sm_count=2",
+})
+
+local TRANSPOSES = {
+    { name = "thin", title = "a single row", size = "1x40" },
+    { name = "ragged", title = "sides that no tile divides", size = "33x70" },
+    { name = "large", size = "128x96" },
+}
+
+lab:step({
+    name = "tiles",
+    title = "Multiply in tiles",
+    task = "Each thread loads a whole row of a and column of b. Walk along k a tile at a time, and let the block "
+        .. "share what it loads. A block is TILE x TILE threads.",
+    stage = "shared",
+    starter = {
+        tiles = [[
+            // TODO: load through a_tile and b_tile. Every thread is needed for that, even one outside c.
+            if (row >= m || column >= n)
+                return;
+            float sum = 0;
+            for (int i = 0; i < k; i++)
+                sum += a[(size_t)row * k + i] * b[(size_t)i * n + column];
+            c[(size_t)row * n + column] = sum;
+        ]],
+    },
+    cases = {
+        { name = "small", title = "less than one tile", size = "5x3x7" },
+        { name = "ragged", title = "sides that no tile divides", size = "37x50x41" },
+        { name = "whole", title = "whole tiles", size = "96" },
+    },
+    criteria = {
+        { name = "tiled", title = "Few loads, and right for whole tiles", points = 4, cases = { "whole" },
+            measure = "global_load_requests", at_most = 1.2, half = 9 },
+        { name = "right", title = "Right for every shape too", points = 4, after = "tiled" },
+    },
+    questions = {
+        { name = "predict_loads", prediction = true, unit = "times",
+            text = "With 16 x 16 tiles, by what factor will the global load requests fall?" },
+        { name = "second_barrier", text = "What does the barrier at the end of the loop prevent?",
+            choices = { "Reading a tile before it is whole", "Two threads writing one entry of c",
+                "Replacing a tile that a slower warp is still reading" } },
+    },
+    hints = {
+        "The outer loop is for (int start = 0; start < k; start += TILE). In it: load, barrier, multiply, barrier.",
+        "a_tile[ty][tx] is a's entry at (row, start + tx). b_tile[ty][tx] is b's at (start + ty, column).",
+        "Where such an entry lies outside its matrix, store 0. Do not return early: guard only the last store.",
+    },
+    explore = function(yours)
+        warplab.plot("stages")
+        warplab.run({ family = "matmul", stage = "coalesced", size = 1024 })
+        warplab.run(yours({ size = 1024 }))
+        warplab.plot({ title = "Kernel time, by tile", x = "block" })
+        warplab.sweep(yours({ size = 1024, blocks = "all" }))
+    end,
+})
+
+lab:step({
+    name = "banks",
+    title = "Count the passes",
+    task = "Lane i of one warp reads words[i * stride] from shared memory. Work out each answer, then try it here.",
+    family = exercises.banks,
+    stage = "banks",
+    settings = { { name = "stride", start = 1, least = 0, most = 64, help = "Words from one lane to the next." } },
+    configure = function(settings)
+        return { set = settings }
+    end,
+    cases = { { name = "warp" } },
+    criteria = {
+        {
+            name = "readout", title = "Your stride", points = 0, unit = "passes",
+            measure = function(row)
+                return row.shared_bank_conflicts + 1
+            end,
+        },
+    },
+    questions = {
+        { name = "predict_worst", prediction = true, text = "Which stride is slowest?",
+            choices = { "0", "31", "32", "33" } },
+        { name = "stride_twelve", text = "How many passes does stride 12 take?", unit = "passes" },
+        { name = "stride_zero", text = "And stride 0, where every lane reads one word?", unit = "passes" },
+        { name = "rule", text = "Which strides above 0 are free of conflicts?",
+            choices = { "Only 1", "The odd ones", "The powers of two", "Those below 32" } },
+    },
+    hints = { "List i * stride % 32 until it repeats. How many different banks is that?" },
+    explore = function(yours)
+        warplab.plot({ title = "Bank conflicts, by stride", x = "stage", y = "shared_bank_conflicts" })
+        for _, stride in ipairs({ 1, 2, 3, 8, 16 }) do
+            warplab.run(yours({ label = "stride " .. stride, set = { stride = stride } }))
+        end
+        warplab.run(yours())
+    end,
+})
+
+lab:step({
+    name = "transpose",
+    title = "Turn a tile round",
+    task = "Transpose `in`, of rows x columns, into `out`, of columns x rows. Make the loads and the stores both "
+        .. "coalesced. A block is TILE x TILE threads.",
+    family = exercises.transpose,
+    stage = "transpose",
+    starter = {
+        body = [[
+            // TODO: the load runs along a row, but the store runs down a column.
+            if (top + ty < rows && left + tx < columns)
+                out[(left + tx) * rows + top + ty] = in[(top + ty) * columns + left + tx];
+        ]],
+    },
+    cases = TRANSPOSES,
+    criteria = {
+        { name = "sectors", title = "Loads and stores are both coalesced", points = 3, cases = { "large" },
+            measure = measures.sectors, unit = "sectors", at_most = 1.2 },
+        { name = "right", title = "Right for every shape too", points = 3, after = "sectors" },
+    },
+    questions = {
+        { name = "predict_swap", prediction = true, text = "Would swapping tx and ty, as in lab 4, be enough?",
+            choices = { "Yes", "No: then the loads are scattered", "No: the result would be wrong" } },
+    },
+    hints = {
+        "A thread need not store the float that it loaded. Load into tile[ty][tx], wait, and store another's.",
+        "This block's tile of out starts at row `left` and column `top`. Let tx run along its rows.",
+        "The store needs a guard of its own, with its own row and column.",
+    },
+})
+
+lab:step({
+    name = "pad",
+    title = "Spread a column over the banks",
+    task = "This transpose is coalesced, but a warp reads a column of the tile from a single bank. Remove the "
+        .. "conflicts.",
+    family = exercises.transpose,
+    stage = "transpose",
+    starter = { tile = "__shared__ float tile[TILE][TILE];" },
+    cases = TRANSPOSES,
+    criteria = {
+        { name = "sectors", title = "Still right and coalesced", points = 0, measure = measures.sectors,
+            unit = "sectors", at_most = 1.2 },
+        { name = "conflicts", title = "No bank conflicts", points = 4, after = "sectors",
+            measure = "shared_bank_conflicts", at_most = 1, slack = 100 },
+    },
+    questions = {
+        { name = "predict_conflicts", prediction = true, unit = "conflicts",
+            text = "How many conflicts does each warp of the starter have?" },
+        { name = "pad_two", text = "With rows 34 floats long, how many passes would a column take?", unit = "passes" },
+    },
+    hints = {
+        "Going down a column is a stride of one row's length. Which strides did the last step find free?",
+        "A row of the tile may be longer than what you keep in it.",
+    },
+})
+
+lab:step({
+    name = "reduce",
+    title = "A tree with no conflicts",
+    task = "Each block adds up one element for each of its threads, whose number is a power of two. Give the launch "
+        .. "its shared memory, then pair the elements so that no bank is asked twice.",
+    family = exercises.reduce,
+    stage = "reduce",
+    starter = {
+        tree = [[
+            // TODO: the working threads are adjacent, but their words are not.
+            for (int step = 1; step < blockDim.x; step *= 2) {
+                __syncthreads();
+                const int slot = 2 * step * t;
+                if (slot < blockDim.x)
+                    partial[slot] += partial[slot + step];
+            }
+        ]],
+    },
+    settings = {
+        { name = "shared", start = "block",
+            help = "Bytes of dynamic shared memory for each block: a formula in block." },
+    },
+    cases = {
+        { name = "small", title = "blocks of 64", size = 150, block = 64, set = { threads = 64 } },
+        { name = "largest", title = "blocks of 1024", size = 2500, block = 1024, set = { threads = 1024 } },
+        { name = "large", title = "blocks of 256", size = 8192 },
+    },
+    criteria = {
+        { name = "right", title = "Right for every block size", points = 1 },
+        { name = "bytes", title = "No more shared memory than it needs", points = 1, measure = "shared_bytes",
+            at_most = 1.2 },
+        { name = "tree", title = "Still a tree of whole warps", points = 0, measure = measures.memory_requests,
+            unit = "requests to memory", at_most = 1.6 },
+        { name = "conflicts", title = "No bank conflicts", points = 4, after = "tree",
+            measure = "shared_bank_conflicts", at_most = 1, slack = 20 },
+    },
+    questions = {
+        { name = "predict_round", prediction = true, unit = "passes",
+            text = "In the starter's third round, step is 4. How many passes does one load take?" },
+        { name = "rounds", text = "How many rounds does a block of 1024 threads need?", unit = "rounds" },
+    },
+    hints = {
+        "The launch counts bytes, not elements. sizeof(int) works in a formula.",
+        "A sum does not care which elements are paired. Pair the first half of the array with the second.",
+    },
+})
+
+return lab

@@ -1,0 +1,56 @@
+local lab = dofile(warplab.beside("lab.lua"))
+
+lab:key("limits", {
+    answers = {
+        predict_largest = { "b", why = "32 runs into the limit on blocks, and 768 does not divide 2048." },
+        small_block = { 50, why = "32 blocks of one warp, out of 64 warps." },
+        odd_block = { 68.75, why = "Two blocks of 22 warps fit, and a third does not." },
+        with_shared = { 31.25, why = "228 / 41 allows 5 blocks, of 4 warps each." },
+    },
+})
+
+lab:key("latency", {
+    settings = { block = 256 },
+    answers = {
+        predict_curve = { "a", why = "Once the memory is busy, more warps only wait in a longer queue." },
+        smallest_full = { 192, why = "1536 threads in 8 blocks." },
+        in_flight = { 60000, why = "Bandwidth times latency. At 4 bytes a load, that is 15 000 threads." },
+    },
+    second = { settings = { block = 192 } },
+    wrong = { { name = "two warps", settings = { block = 64 }, loses = { "time" } } },
+})
+
+lab:key("registers", {
+    settings = { block = 256 },
+    answers = {
+        predict_1024 = { "c", why = "Not even one block fits: CUDA calls it too many resources requested." },
+        for_full = { 32, why = "65536 registers among 2048 threads." },
+    },
+    second = { settings = { block = 96 } },
+    wrong = {
+        { name = "the largest block", settings = { block = 1024 }, status = "invalid_launch" },
+        { name = "a block that does not divide", settings = { block = 448 }, loses = { "most" } },
+    },
+})
+
+lab:key("spread", {
+    settings = { block = 32 },
+    answers = {
+        predict_full = { "a", why = "Occupancy says what would fit on an SM, not whether it is given any." },
+        idle_sms = { 128, why = "The grid has only 4 blocks." },
+    },
+    second = { settings = { block = 64 } },
+    wrong = { { name = "five blocks", settings = { block = 1000 }, loses = { "time" } } },
+})
+
+lab:key("items", {
+    settings = { items = 8 },
+    answers = {
+        predict_items = { "c", why = "What counts is the bytes on their way, not how many threads asked for them." },
+        advice = { why = "Whether it is bound by latency. If the memory or the arithmetic is busy, it will not help." },
+    },
+    second = { settings = { items = 16 } },
+    wrong = { { name = "two at a time", settings = { items = 2 }, loses = { "time" } } },
+})
+
+return lab

@@ -1,0 +1,173 @@
+local exercises = dofile(warplab.beside("exercises.lua"))
+
+local lab = warplab.lab({
+    title = "Block size and occupancy",
+    summary = "Work out how many warps fit on an SM, see why it matters, and find out when it does not.",
+})
+
+local ROW_BLOCKS = { 32, 64, 128, 256, 512, 1024 }
+
+---@param start integer
+---@return warplab.Setting
+local function block_setting(start)
+    return { name = "block", start = start, least = 1, most = 1024, help = "Threads in a block." }
+end
+
+---@param row warplab.Row
+---@return number
+local function percent_occupied(row)
+    return 100 * row.occupancy
+end
+
+local OCCUPANCY = { name = "occupancy", title = "Occupancy", points = 0, measure = percent_occupied, unit = "percent" }
+
+---@param blocks (string|integer)[]
+---@return fun(yours: warplab.Yours)
+local function by_block(blocks)
+    return function(yours)
+        warplab.plot({ title = "Kernel time, by block", x = "block" })
+        warplab.plot({ title = "Occupancy, by block", x = "block", y = "occupancy" })
+        warplab.sweep(yours({ blocks = blocks }))
+    end
+end
+
+lab:step({
+    name = "limits",
+    title = "What fits on an SM",
+    task = "This kernel needs few registers. Work out each occupancy on an H100, then try it here.",
+    family = exercises.stream,
+    stage = "stream",
+    settings = {
+        block_setting(256),
+        { name = "shared", start = 0, least = 0, most = 232448, help = "Bytes of shared memory for each block." },
+    },
+    configure = function(settings)
+        return { block = settings.block, set = { shared = settings.shared } }
+    end,
+    cases = { { name = "launch", size = 4096 } },
+    criteria = { OCCUPANCY },
+    questions = {
+        { name = "predict_largest", prediction = true, text = "Which block has the highest occupancy?",
+            choices = { "32", "128", "768" } },
+        { name = "small_block", text = "What is the occupancy with blocks of 32?", unit = "percent", within = 0.02 },
+        { name = "odd_block", text = "With blocks of 700?", unit = "percent", within = 0.02 },
+        { name = "with_shared", text = "With blocks of 128 that each take 40 KiB (40960 bytes)?", unit = "percent",
+            within = 0.02 },
+    },
+    hints = {
+        "Round the block up to whole warps. Find how many blocks each limit allows, and take the least.",
+        "700 threads are 22 warps. A block of 40 KiB takes 41 with the system's share.",
+    },
+    explore = function(yours)
+        warplab.plot({ title = "Occupancy, by block", x = "block", y = "occupancy" })
+        warplab.sweep(yours({ blocks = { 32, 64, 96, 128, 256, 384, 512, 640, 768, 1024 }, backend = "sim" }))
+    end,
+})
+
+lab:step({
+    name = "latency",
+    title = "Hide the wait",
+    task = "This kernel doubles an array on a GTX 480. Choose a block with which it keeps the memory busy.",
+    family = exercises.stream,
+    stage = "stream",
+    device = "gtx480",
+    settings = { block_setting(32) },
+    cases = { { name = "array", size = 262144 } },
+    criteria = {
+        { name = "time", title = "Close to the best time", points = 4, measure = "kernel_ms", at_most = 1.1,
+            half = 1.4 },
+        OCCUPANCY,
+    },
+    questions = {
+        { name = "predict_curve", prediction = true, text = "As the block grows from 32 to 256, the time will",
+            choices = { "fall, then level off", "halve with each doubling", "stay the same" } },
+        { name = "smallest_full", text = "What is the smallest block that fills a GTX 480's SM?", unit = "threads" },
+        { name = "in_flight", unit = "bytes", within = 0.05, text = "A memory gives 150 GB/s, and a load takes 400 ns. "
+            .. "How many bytes must be on their way at once to keep it busy?" },
+    },
+    hints = { "Only 8 blocks fit, however small they are. How large must they be to make 1536 threads?" },
+    explore = by_block(ROW_BLOCKS),
+})
+
+lab:step({
+    name = "registers",
+    title = "When registers run out",
+    task = "This kernel needs many registers. Choose a block that gets the most warps onto an H100's SM.",
+    family = exercises.hungry,
+    stage = "hungry",
+    settings = { block_setting(512) },
+    cases = { { name = "launch", size = 4096 } },
+    criteria = {
+        { name = "most", title = "The highest occupancy that it can have", points = 3, measure = percent_occupied,
+            unit = "percent", at_least = 0.95 },
+        { name = "registers", title = "Registers", points = 0, measure = "registers", unit = "for each thread" },
+    },
+    questions = {
+        { name = "predict_1024", prediction = true, text = "What happens with a block of 1024?",
+            choices = { "50% occupancy", "It runs with fewer registers", "The launch fails" } },
+        { name = "for_full", text = "What is the most registers that a thread may use at 100% occupancy?",
+            unit = "registers" },
+    },
+    hints = {
+        "First find how many warps the registers allow, whatever the block.",
+        "Then choose a block whose warps divide that number.",
+    },
+    explore = by_block({ 32, 64, 128, 192, 256, 320, 384, 448, 512, 640, 768 }),
+})
+
+lab:step({
+    name = "spread",
+    title = "Enough blocks",
+    task = "Test 4096 numbers near a million for primes, on an H100. Choose the block that finishes first.",
+    family = "primes",
+    stage = "root",
+    settings = { block_setting(1024) },
+    cases = { { name = "few", size = 1004095, set = { from = 1000000 } } },
+    criteria = {
+        { name = "time", title = "Close to the best time", points = 3, measure = "kernel_ms", at_most = 1.1 },
+        OCCUPANCY,
+    },
+    questions = {
+        { name = "predict_full", prediction = true, text = "Blocks of 1024 allow 100% occupancy. Can a block that "
+            .. "allows 50% be faster?", choices = { "Yes", "No" } },
+        { name = "idle_sms", text = "With blocks of 1024, how many of the 132 SMs have nothing to do?", unit = "SMs" },
+    },
+    hints = { "A block runs on one SM. How many blocks does this grid have?" },
+    explore = by_block(ROW_BLOCKS),
+})
+
+lab:step({
+    name = "items",
+    title = "Fast with few warps",
+    task = "The array kernel again, but held to 2 blocks of 128 threads on each SM, as if it needed much shared "
+        .. "memory. Win the speed back by giving each thread more to load.",
+    family = exercises.stream,
+    stage = "stream",
+    device = "gtx480",
+    block = 128,
+    settings = { { name = "items", start = 1, least = 1, most = 32, help = "Floats that each thread loads at once." } },
+    configure = function(settings)
+        return { set = { items = settings.items, shared = 24 * 1024 } }
+    end,
+    cases = { { name = "array", size = 262144 } },
+    criteria = {
+        { name = "time", title = "Close to the best time", points = 4, measure = "kernel_ms", at_most = 1.15,
+            half = 1.6 },
+        OCCUPANCY,
+    },
+    questions = {
+        { name = "predict_items", prediction = true, text = "At 17% occupancy, how close can it come to the speed that "
+            .. "it had at 100%?", choices = { "A sixth of it", "Half of it", "About the same" } },
+        { name = "advice", points = 2, text = "A friend's kernel has 25% occupancy, and they want to raise it. What "
+            .. "would you look at first, to tell whether that will help?" },
+    },
+    hints = { "With a sixth of the threads, how many loads must each have on the way to make up the same bytes?" },
+    explore = function(yours)
+        warplab.plot({ title = "Kernel time, by floats for each thread", x = "stage" })
+        for _, items in ipairs({ 1, 2, 4, 8, 16 }) do
+            warplab.run(yours({ label = tostring(items), set = { items = items, shared = 24 * 1024 } }))
+        end
+    end,
+})
+
+return lab

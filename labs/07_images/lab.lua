@@ -1,0 +1,214 @@
+local exercises = dofile(warplab.beside("exercises.lua"))
+local measures = require("labs.measures")
+
+local lab = warplab.lab({
+    title = "Constant memory, textures and halos",
+    summary = "Filter an image five ways, and learn what each of the GPU's memories is for.",
+    family = "convolution",
+    profile = "h100,sm_count=2",
+})
+
+-- Each filter size costs a compilation, so a step has only two.
+local CASES = {
+    { name = "speck", title = "an image smaller than the filter", size = "2x3", set = { filter = "random:5x3" } },
+    { name = "ragged", title = "an oblong filter and ragged sides", size = "45x19", set = { filter = "random:5x3" } },
+    { name = "large", title = "a 7 x 7 filter", size = "128x64", set = { filter = "random:7" } },
+}
+
+---@param ... string
+---@return fun(yours: warplab.Yours)
+local function beside_stages(...)
+    local stages = { ... }
+    return function(yours)
+        warplab.plot("stages")
+        warplab.plot("copies")
+        warplab.sweep({ family = "convolution", stages = stages, size = 2048, cpu = false })
+        warplab.run(yours({ size = 2048, set = {} }))
+    end
+end
+
+lab:step({
+    name = "naive",
+    title = "A weighted sum",
+    task = "Make each pixel of out the sum of the pixels around it, each times its weight. filter.cuh gives "
+        .. "FILTER_WIDTH, FILTER_HEIGHT, RADIUS_X, RADIUS_Y and pixel_at(in, width, height, x, y).",
+    stage = "naive",
+    starter = {
+        sum = "// TODO: the whole filter, not only its centre.\nfloat sum = pixel_at(in, width, height, x, y);",
+    },
+    cases = CASES,
+    criteria = {
+        { name = "square", title = "Right for a square filter", points = 2, cases = { "large" } },
+        { name = "right", title = "Right for any filter and image", points = 2 },
+    },
+    questions = {
+        { name = "predict_loads", prediction = true, unit = "loads",
+            text = "How many global loads does one thread make for a 7 x 7 filter?" },
+    },
+    hints = {
+        "Loop over the filter's rows and columns. The weight is weights[row * FILTER_WIDTH + column].",
+        "Column RADIUS_X of the filter lies over x itself, so column 0 lies over x - RADIUS_X.",
+    },
+    explore = beside_stages("naive"),
+})
+
+lab:step({
+    name = "constant",
+    title = "Constant memory",
+    task = "The weights are no longer a parameter. Declare an array called weights in constant memory, which the "
+        .. "launch fills, and filter with it.",
+    stage = "constant",
+    starter = {
+        weights = "// TODO: declare the weights here, outside the kernel.",
+        sum = "// TODO: your loops from the last step.\nfloat sum = 0;",
+    },
+    cases = CASES,
+    criteria = { { name = "right", title = "Right, with the weights in constant memory", points = 3 } },
+    questions = {
+        { name = "predict_requests", prediction = true, text = "What happens to the global load requests?",
+            choices = { "Nothing", "They halve", "They fall to one a thread" } },
+        { name = "sectors", text = "The sectors fall by much less than the requests. Why?",
+            choices = { "Constant memory has sectors too", "The pixels are now read twice",
+                "A weight cost 1 sector a request, and a row of pixels 4 or 5" } },
+    },
+    hints = { "__constant__ float weights[...]; with a length that the compiler can work out from the macros." },
+    explore = beside_stages("naive"),
+})
+
+lab:step({
+    name = "curve",
+    title = "When constant memory is slow",
+    task = "Each pixel picks one of 64 entries of a curve in constant memory, so a warp asks for many at once. "
+        .. "Move the look-ups to a memory that can serve them together.",
+    family = exercises.curve,
+    stage = "curve",
+    starter = { body = "for (int i = thread; i < n; i += threads)\n    out[i] = curve[levels[i]];" },
+    cases = {
+        { name = "few", title = "fewer pixels than entries", size = 10 },
+        { name = "large", size = 16384 },
+    },
+    criteria = {
+        { name = "right", title = "Still right", points = 0 },
+        { name = "replays", title = "Few repeated reads of constant memory", points = 4, measure = "constant_replays",
+            at_most = 5 },
+    },
+    questions = {
+        { name = "predict_entries", prediction = true,
+            text = "32 lanes each pick one of 64 entries at random. About how many turns does the load take?",
+            choices = { "1", "2", "25", "64" } },
+        { name = "worst_passes", unit = "passes",
+            text = "With the 64 floats in shared memory, what is the most passes that a look-up can take?" },
+    },
+    hints = {
+        "Lab 5 had a memory that serves 32 different addresses at once.",
+        "Let the first 64 threads each copy one entry, whether or not they have a pixel. Then wait.",
+    },
+})
+
+lab:step({
+    name = "texture",
+    title = "Textures",
+    task = "The image is now a texture whose edges repeat. Filter it with tex2D<float>(in, x, y), and leave the "
+        .. "edges to the hardware.",
+    stage = "texture",
+    starter = { sum = "// TODO: the whole filter.\nfloat sum = tex2D<float>(in, x + 0.5f, y + 0.5f);" },
+    cases = CASES,
+    criteria = {
+        { name = "right", title = "Right for any filter and image", points = 3 },
+    },
+    questions = {
+        { name = "predict_faster", prediction = true, text = "On an H100, how will this compare with plain loads?",
+            choices = { "Several times faster", "Slower" } },
+        { name = "read_only", text = "Which of these can a texture not do?",
+            choices = { "Repeat the edge pixels", "Blend neighbouring pixels",
+                "Show a thread what another has just stored" } },
+    },
+    hints = { "Keep your loops. Only the line that fetches a pixel changes, and it needs no min or max." },
+    explore = beside_stages("naive", "constant"),
+})
+
+lab:step({
+    name = "halo",
+    title = "A tile with a halo",
+    task = "Copy the block's pixels and their halo into the tile once, and filter from there. tile[0][0] is the "
+        .. "pixel at (block_x - RADIUS_X, block_y - RADIUS_Y).",
+    stage = "shared",
+    starter = {
+        tile = [[
+            // TODO: fill the tile, then read only the tile.
+            if (x >= width || y >= height)
+                return;
+            float sum = 0;
+            for (int row = 0; row < FILTER_HEIGHT; row++)
+                for (int column = 0; column < FILTER_WIDTH; column++)
+                    sum += weights[row * FILTER_WIDTH + column] *
+                           pixel_at(in, width, height, x + column - RADIUS_X, y + row - RADIUS_Y);
+            out[y * width + x] = sum;
+        ]],
+    },
+    cases = CASES,
+    criteria = {
+        { name = "loads", title = "Each pixel is loaded about once a block", points = 4, cases = { "large" },
+            measure = "global_load_requests", at_most = 2, half = 6 },
+        { name = "right", title = "Right for any filter and image too", points = 3, after = "loads" },
+    },
+    questions = {
+        { name = "predict_shape", prediction = true, text = "Which block of 256 threads has the smallest halo?",
+            choices = { "256x1", "32x8", "16x16" } },
+        { name = "tile_pixels", text = "How many pixels are in the tile of a 32 x 8 block, for a 7 x 7 filter?",
+            unit = "pixels" },
+    },
+    hints = {
+        "The tile has more pixels than the block has threads, so copying it takes a loop.",
+        "Let rows run from ty in steps of BLOCK_Y, and columns from tx in steps of BLOCK_X. pixel_at sees to edges.",
+        "A thread outside the image still has pixels to copy. Let it leave only after the barrier.",
+    },
+    explore = function(yours)
+        beside_stages("constant", "texture")(yours)
+        warplab.plot("blocks")
+        warplab.sweep(yours({ size = 2048, set = {}, blocks = { "16x4", "16x8", "16x16", "32x4", "32x8", "32x16" } }))
+    end,
+})
+
+lab:step({
+    name = "separable",
+    title = "Across, then down",
+    task = "These filters are a column, down, times a row, across. Filter every row of the tile once into row_sums, "
+        .. "and then filter those downwards.",
+    stage = "separable",
+    starter = {
+        passes = [[
+            // TODO: the threads above and below this one work out most of the same row sums.
+            if (x >= width || y >= height)
+                return;
+            float sum = 0;
+            for (int row = 0; row < FILTER_HEIGHT; row++)
+                for (int column = 0; column < FILTER_WIDTH; column++)
+                    sum += down[row] * across[column] * tile[ty + row][tx + column];
+            out[y * width + x] = sum;
+        ]],
+    },
+    cases = {
+        { name = "speck", title = "an image smaller than the filter", size = "2x1", set = { filter = "sobel" } },
+        { name = "ragged", title = "a lopsided filter and ragged sides", size = "45x19", set = { filter = "sobel" } },
+        { name = "large", title = "an 11 x 9 filter", size = "128x64", set = { filter = "gaussian:11x9" } },
+    },
+    criteria = {
+        { name = "right", title = "Still right", points = 0 },
+        { name = "reads", title = "Far fewer reads", points = 6, measure = measures.memory_requests,
+            unit = "requests to memory", at_most = 1.4, half = 2 },
+    },
+    questions = {
+        { name = "predict_multiplies", prediction = true, unit = "multiplications",
+            text = "A 15 x 15 filter takes 225 multiplications a pixel. How many if it separates, halo aside?" },
+        { name = "with_halo", unit = "multiplications", within = 0.02,
+            text = "In a block of 8 rows, the halo's 14 rows are filtered across too. How many a pixel then?" },
+    },
+    hints = {
+        "row_sums has TILE_HEIGHT rows and the block only BLOCK_Y, so some threads make more than one.",
+        "row_sums[row][tx] is the sum of across[column] * tile[row][tx + column]. Then a second barrier.",
+    },
+    explore = beside_stages("constant", "shared"),
+})
+
+return lab

@@ -1,0 +1,109 @@
+local lab = dofile(warplab.beside("lab.lua"))
+
+local HIDDEN = { single = { 2 }, batch = { 17, 30 }, many = { 5, 6 }, event = { 53, 59 } }
+local BY_ROWS = [[
+    for (int i = 0; i < n; i++)
+        for (int j = i + threadIdx.x; j < n && is_active(event, i); j += blockDim.x)
+            if (is_active(event, j))
+                best = earlier(step_between(points[i], i, points[j], j, event.r2), best);
+]]
+
+lab:key("search", {
+    answers = {
+        predict_growth = { "c", why = "There are n steps, and each looks at a table of n x n." },
+        by_hand = { "c", why = "C is out of A's reach, and A's 0.16 / 12100 is less than C's 0.16 / 400." },
+    },
+    hidden = HIDDEN,
+    second = { regions = { search = BY_ROWS } },
+    wrong = {
+        { name = "particles that have gone", edits = { " && is_active(event, j)", "" } },
+        { name = "the last pairs dropped", edits = { "(n * n + blockDim.x - 1)", "(n * n)" } },
+        { name = "one thread does it all", loses = { "shared" },
+            edits = { "(n * n + blockDim.x - 1) / blockDim.x", "n * n" } },
+    },
+})
+
+lab:key("votes", {
+    answers = {
+        predict_votes = { "c", why = "The vote is a small part of each step. The search is nearly all of it." },
+        vote_bytes = { 16384, why = "16 bytes each." },
+    },
+    hidden = { single = { 2 }, batch = { 5, 11 }, event = HIDDEN.event },
+    second = { regions = { votes = "__shared__ double room[2 * 1024];\nstep *const votes = (step *)room;" } },
+    wrong = {
+        { name = "room for one block size", edits = { "[MOST_THREADS]", "[64]" }, status = "out_of_bounds" },
+        { name = "an array for each thread", edits = { "__shared__ step votes[MOST_THREADS]", "step votes[64]" } },
+    },
+})
+
+lab:key("coalesce", {
+    answers = {
+        predict_instructions = { "b", why = "The last step of this lab asks you why." },
+        rapidities = { 24, why = "They are spread over all 768 bytes, of which they are a third." },
+    },
+    hidden = HIDDEN,
+    second = { regions = { search = BY_ROWS } },
+    wrong = { { name = "half of the table", edits = { "pair < n * n", "pair < (n * n + 1) / 2" } } },
+})
+
+lab:key("arrays", {
+    answers = {
+        predict_arrays = { "b", why = "The first load of a point brought the other two members into the cache." },
+        when_arrays = { "a", why = "The members that nobody reads then stay in memory." },
+    },
+    hidden = HIDDEN,
+    second = {
+        regions = {
+            layout = [[
+                struct Points {
+                    double *members[3];
+                    __device__ point get(int i) const { return point{ members[0][i], members[1][i], members[2][i] }; }
+                    __device__ void set(int i, const point &p) const
+                    {
+                        members[2][i] = p.weight;
+                        members[1][i] = p.phi;
+                        members[0][i] = p.rapidity;
+                    }
+                };
+            ]],
+        },
+    },
+    wrong = { { name = "every event in one place", edits = { " + event.start", "" } } },
+})
+
+lab:key("cache", {
+    answers = {
+        predict_pointer = { "a", why = "Shared memory has its own range of addresses, as the hardware knows." },
+    },
+    hidden = { batch = HIDDEN.batch, over = { 67, 71 } },
+    second = {
+        regions = {
+            points = [[
+                __shared__ double near[3 * ROOM];
+                point *points = &all_points[event.start];
+                if (n < ROOM + 1)
+                    points = reinterpret_cast<point *>(near);
+            ]],
+        },
+    },
+    wrong = {
+        { name = "always shared", edits = { "n <= ROOM", "true" }, loses = { "room" }, status = "out_of_bounds" },
+        { name = "a larger array", edits = { "ROOM = 64", "ROOM = 1000" }, loses = { "room" } },
+    },
+})
+
+lab:key("study", {
+    answers = {
+        predict_best = { "b", why = "As in the study, though our figures are smaller." },
+        saved = {
+            function(runs)
+                return 100 * (1 - runs.coalesced.warp_instructions / runs.shared.warp_instructions)
+            end,
+        },
+        why_fewer = {
+            why = "Lanes on one row agree on is_active(i) and mostly on i <= j, so whole warps skip together.",
+        },
+    },
+})
+
+return lab

@@ -1,0 +1,63 @@
+local lab = dofile(warplab.beside("lab.lua"))
+
+lab:key("dials", {
+    answers = {
+        predict_memory = { "b", why = "Both move 8 bytes a pixel, but the blur takes far longer over each." },
+        blur_bound = { "b", why = "Its time follows the SMs and their clock, and ignores the memory." },
+        blur_needs = {
+            function(runs)
+                return 1.05 / runs.blur.kernel_ms
+            end,
+            why = "Any bandwidth beyond that stands idle.",
+        },
+    },
+})
+
+lab:key("budget", {
+    settings = { sm_count = 26, clock_mhz = 1100, memory_gbps = 90 },
+    answers = {
+        predict_design = { "b", why = "That is why GPUs have many slow cores, and CPUs a few fast ones." },
+        design = {
+            why = "Any that is bound by memory, such as the transpose, or that has too few blocks, such as jets.",
+        },
+    },
+    second = { settings = { sm_count = 28, clock_mhz = 1050, memory_gbps = 85 } },
+    wrong = {
+        { name = "over the budget", settings = { sm_count = 64 }, status = "invalid_launch" },
+        { name = "a few fast SMs", settings = { sm_count = 6, clock_mhz = 2400 } },
+    },
+})
+
+lab:key("history", {
+    answers = {
+        predict_texture = { "a", why = "It has no other cache." },
+        texture_gain = {
+            function(runs)
+                return runs.plain_2008.kernel_ms / runs.texture_2008.kernel_ms
+            end,
+        },
+        what_changed = { "a", why = "The advice went on being printed for years after." },
+    },
+})
+
+lab:key("contest", {
+    hidden = { ragged = { "67x131x33", "200x75x9" } },
+    second = {
+        regions = {
+            index = [[
+                extern __shared__ int rows[];
+                rows[threadIdx.y] = blockIdx.y * TILE + threadIdx.y;
+                __syncthreads();
+                const int row = rows[threadIdx.y], column = blockIdx.x * TILE + threadIdx.x;
+            ]],
+        },
+        settings = { block = "16x16", shared = "TILE * sizeof(int)" },
+    },
+    wrong = {
+        { name = "half of the work", edits = { "i++", "i += 2" }, status = "wrong" },
+        { name = "half precision", status = "wrong",
+            edits = { "= sum;", "= __uint_as_float(__float_as_uint(sum) & 0xffffe000);" } },
+    },
+})
+
+return lab

@@ -1,0 +1,29 @@
+-- What the two labs on jets share. Sizes are primes, so that threads do not line up in the table by luck.
+
+local jets = {}
+
+---@type warplab.Case[]
+jets.CASES = {
+    { name = "single", title = "one particle", size = 1 },
+    { name = "batch", title = "three events, with kt and wide jets", size = 22,
+        set = { events = 3, algorithm = "kt", r = 1 } },
+    { name = "many", title = "many small events, where every pair matters", size = 7,
+        set = { events = 40, algorithm = "ca", r = 1.5 } },
+    { name = "event", title = "one event, with anti-kt", size = 61 },
+}
+
+---Plots the student's kernel beside some stages, on one event.
+---@param stages string[]
+---@param column string
+---@return fun(yours: warplab.Yours)
+function jets.beside(stages, column)
+    return function(yours)
+        local own = yours()
+        warplab.plot("stages")
+        warplab.plot({ title = (column:gsub("_", " ")), x = "stage", y = column })
+        warplab.sweep({ family = "jets", stages = stages, size = own.size, block = own.block, set = own.set })
+        warplab.run(own)
+    end
+end
+
+return jets

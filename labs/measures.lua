@@ -1,0 +1,25 @@
+-- Figures that several labs work out from a row.
+
+local measures = {}
+
+---@param row warplab.Row
+---@return number
+function measures.memory_requests(row)
+    return row.global_load_requests + row.global_store_requests + row.shared_requests + row.local_requests + row.atomics
+end
+
+---Each lane of an atomic counts as one, so that atomics cannot hide scattered stores.
+---@param row warplab.Row
+---@return number
+function measures.sectors(row)
+    return row.global_load_sectors + row.global_store_sectors + row.global_atomic_lanes
+end
+
+---Of the 32 lanes of a warp, on average over its instructions.
+---@param row warplab.Row
+---@return number
+function measures.busy_lanes(row)
+    return row.thread_instructions / row.warp_instructions
+end
+
+return measures

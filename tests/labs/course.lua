@@ -1,0 +1,164 @@
+-- Run by tests/test_course.c, in a session whose work folder is empty.
+local catalog = require("grading.catalog")
+local course = require("grading.course")
+local formula = require("grading.formula")
+local harness = require("tests.support.harness")
+local marking = require("grading.marking")
+local native = require("grading.native")
+local runner = require("scripts.api.runner")
+local starters = require("grading.starters")
+local verify = require("grading.verify")
+
+local test, equal, contains = harness.test, harness.equal, harness.contains
+
+local lab = catalog.find(warplab.beside("doubling"))
+local step, folder = lab.steps[1], native.work_folder .. "/doubling"
+
+local function request(fields)
+    return runner.merge({ lab = lab.folder, step = "write" }, fields or {})
+end
+
+local function refusal(call, ...)
+    local went_well, message = pcall(call, ...)
+    assert(not went_well, "it was accepted")
+    return message
+end
+
+test("a step's view has its own part of the handout, and hints open one at a time", function()
+    local view = course.open(request())
+    contains(view.intro, "The opening.")
+    equal(view.handout, "## Write it\n\nThe first part.\n")
+    equal(#view.hints, 0)
+    equal(view.solution, nil)
+    equal(course.hint(request()).hints[1], "First hint")
+    course.hint(request())
+    equal(#course.hint(request()).hints, 2)
+end)
+
+test("the course resumes at the step that was opened last", function()
+    course.open({ lab = "4", step = 2 })
+    local resume = course.labs().resume
+    equal(resume.lab .. " " .. resume.step, "coalescing index")
+end)
+
+test("an answer changes its own line and keeps all else that the student wrote", function()
+    local own = '-- my notes\nwords = [[\nlong\n]]\npick = "a" -- unsure\nloaded = 1\n'
+    native.write_text(folder .. "/answers.lua", own)
+    local words = 'say "hi"\n\\ end -- ]]'
+    for _, answer in ipairs({ { "loaded", "2.5" }, { "pick", "B" }, { "words", "first" }, { "words", words } }) do
+        course.answer(request({ question = answer[1], answer = answer[2] }))
+    end
+    local questions = course.view(request()).questions
+    equal(questions[2].answer .. questions[3].answer .. questions[4].answer, "b2.5" .. words)
+    contains(native.read_text(folder .. "/answers.lua"), (own:gsub("loaded = 1", "loaded = 2.5")))
+    contains(refusal(course.answer, request({ question = "loaded", answer = "lots" })), "a number alone")
+    equal(course.answer(request({ question = "pick", answer = "" })).questions[2].answer, nil)
+end)
+
+test("an answers file that cannot take a new line is left as it is", function()
+    for _, text in ipairs({ "pick = = 1", "return { pick = 'a' }" }) do
+        native.write_text(folder .. "/answers.lua", text)
+        contains(refusal(course.answer, request({ question = "guess", answer = "a" })), "editor")
+        equal(native.read_text(folder .. "/answers.lua"), text)
+    end
+    native.write_text(folder .. "/answers.lua", "")
+end)
+
+test("each reset keeps a copy, and opening never overwrites", function()
+    for number = 1, 2 do
+        native.write_text(folder .. "/write.cu", "mine " .. number)
+        course.open(request())
+        local view = course.reset(request())
+        equal(view.kept[1], ("%s/write.%d.cu"):format(folder, number))
+        equal(native.read_text(folder .. "/write.cu"), view.starter)
+    end
+    equal(native.read_text(folder .. "/write.1.cu"), "mine 1")
+    equal(#course.reset(request()).kept, 0)
+end)
+
+test("only changed work is a new attempt, and makes the mark stale", function()
+    course.mark(request())
+    course.mark(request())
+    equal(course.view(request()).stale, false)
+    verify.write_variant(lab, step, {}, folder)
+    equal(course.view(request()).stale, true)
+    equal(course.mark(request()).points, 7)
+    local attempts = course.view(request()).attempts
+    equal(#attempts, 2)
+    equal(attempts[1].status .. " " .. attempts[2].status .. " " .. attempts[2].value, "wrong ok 32")
+end)
+
+test("damaged progress reads as none, and a newer format is refused", function()
+    local path = folder .. "/.progress/write.json"
+    native.write_text(path, '{"format": 2}')
+    contains(refusal(course.hint, request()), "newer warplab")
+    native.write_text(path, '{"form')
+    equal(#course.view(request()).attempts, 0)
+end)
+
+test("a kernel that knows the visible sizes fails the hidden ones", function()
+    verify.write_variant(lab, step, { edits = { "i >= n", "i >= (n == 256 ? 256 : 100)" } }, folder)
+    equal(marking.step(lab, step, folder).points, 7)
+    for seed, size in ipairs({ 133, 77 }) do
+        local mark = marking.step(lab, step, folder, { seed = seed })
+        equal(mark.points, 1)
+        contains(mark.criteria[2].command, ("--case ragged --size %d --seed %d"):format(size, seed))
+    end
+end)
+
+test("a missing file fails with that reason", function()
+    local marks = marking.lab(lab, "nowhere")
+    equal(marking.total(marks).points, 0)
+    equal(marks[1].criteria[1].reason, "write.cu is missing")
+end)
+
+test("time on a GPU counts apart, and another compiler makes the mark provisional", function()
+    verify.write_variant(lab, step, {}, folder)
+    local pinned = native.pinned_compiler
+    native.pinned_compiler = "NVRTC 1.0"
+    local mark = marking.step(lab, step, folder, { gpu = false })
+    native.pinned_compiler = pinned
+    equal(mark.criteria[4].status, "pending")
+    equal(mark.max_points, 13)
+    contains(marking.rows(lab, { mark }, "s")[1].reason, "provisional: compiled by NVRTC")
+end)
+
+test("with no key, answers wait for the instructor and predictions still count", function()
+    local public = dofile(lab.folder .. "/lab.lua")
+    native.write_text(folder .. "/answers.lua", "guess = 'a' pick = 'b'")
+    local mark = marking.step(public, public.steps[1], folder, { gpu = false })
+    equal(mark.criteria[5].status .. " " .. mark.criteria[6].status, "pass pending")
+    equal(mark.lab_hash, starters.lab_hash(lab))
+end)
+
+test("nothing is written outside the work folder", function()
+    for _, path in ipairs({ "elsewhere", "workshop/a", "work/../a", "work/a/../../b" }) do
+        contains(refusal(native.write_text, path, ""), "outside the work folder")
+    end
+end)
+
+test("formulas follow C", function()
+    local values = formula.evaluate("2 + 3 * n - 1, (0 - n) / 2, n % 4 * sizeof( float ), 8 / 2 / 2", { n = 7 })
+    equal(table.concat(values, " "), "22 -3 12 2")
+end)
+
+test("every built-in step has all that a student and verify need", function()
+    equal(#catalog.all(), 12, "the number of labs")
+    for _, built_in in ipairs(catalog.all()) do
+        local intro, parts = catalog.handout(built_in)
+        for _, each in ipairs(built_in.steps) do
+            local place = built_in.name .. " " .. each.name
+            assert(each.task and #each.hints > 0 and each.questions[1].prediction, place .. " lacks a part")
+            contains(parts[each.name], "**Try.**")
+            contains(parts[each.name], "**Expect.**")
+            for line in (intro .. "\n" .. parts[each.name]):gmatch("[^\n]+") do
+                assert(#line <= 78, place .. " has a long line: " .. line)
+            end
+            local has_marks = each.starter ~= nil
+            for _, criterion in ipairs(each.criteria) do
+                has_marks = has_marks or criterion.points > 0
+            end
+            assert(not has_marks or each.key.second and each.key.wrong, place .. " needs second and wrong answers")
+        end
+    end
+end)
