@@ -44,6 +44,7 @@ end
 ---@class warplab.Plan
 ---@field pinned? boolean Use page-locked host memory whatever the run asks for.
 ---@field device table In a stage's plan, the card that it is for, with a profile's fields such as `sm_count`.
+---@field block_instructions? number The most warp instructions that a block may need, if that is over a few million.
 ---@field transfer warplab.Transfer
 ---@field stream? integer Where steps go unless they name a stream.
 ---@field source? string
@@ -293,6 +294,7 @@ function Plan:finish()
         source = self.source, header_folder = self.header_folder, defines = self.defines, buffers = self.buffers,
         steps = self.transfer.pieces and transfers.cut_copies(self, self.transfer.pieces) or self.steps,
         pinned = self.transfer.pinned or self.pinned, reallocate = self.transfer.reallocate,
+        block_instructions = self.block_instructions,
     }
 end
 
