@@ -279,29 +279,29 @@ TEST(the_source_shows_cost_and_one_warps_sectors_or_banks)
     json_object_set_new(json_object_get(json_array_get(lines, 1), "warp"), "offsets", offsets(8, 32));
     press("4");
     assert_shows("╭─ one, size 64, block 32 ──────────────────────────────── run 1 of 1 ─╮\n"
-"│              1 /* A ?[2J comment. */                                 │\n"
-"│  75% ■■■·!  ›2     x = a[2 * i];                                     │\n"
-"│  25% ■···    3 s[2 * i] = x;                                         │\n"
-"│                                                                      │\n"
-"│                                                                      │\n"
-"│                                                                      │\n"
-"╰─ k.cu: share of the modelled time ───────────────────────────────────╯\n"
-"╭─ Line 2: one warp at ld.global.f32 of a ─────────────────────────────╮\n"
-"│ › Line 2 reads twice the sectors that it needs.                      │\n"
-"│ lanes   ■■■■■■■■■■■■■■■■■■■■■■■■········  24 of 32 active            │\n"
-"│ sector  000011112222333344445555          6 fetched, 50% used        │\n"
-"│ [■·■·■·■·][■·■·■·■·][■·■·■·■·][■·■·■·■·][■·■·■·■·][■·■·■·■·]         │\n"
-"│ 6 sectors loaded                                                     │\n"
-"╰──────────────────────────────────────────────────────────────────────╯\n");
+                 "│              1 /* A ?[2J comment. */                                 │\n"
+                 "│  75% ■■■·!  ›2     x = a[2 * i];                                     │\n"
+                 "│  25% ■···    3 s[2 * i] = x;                                         │\n"
+                 "│                                                                      │\n"
+                 "│                                                                      │\n"
+                 "│                                                                      │\n"
+                 "╰─ k.cu: share of the modelled time ───────────────────────────────────╯\n"
+                 "╭─ Line 2: one warp at ld.global.f32 of a ─────────────────────────────╮\n"
+                 "│ › Line 2 reads twice the sectors that it needs.                      │\n"
+                 "│ lanes   ■■■■■■■■■■■■■■■■■■■■■■■■········  24 of 32 active            │\n"
+                 "│ sector  000011112222333344445555          6 fetched, 50% used        │\n"
+                 "│ [■·■·■·■·][■·■·■·■·][■·■·■·■·][■·■·■·■·][■·■·■·■·][■·■·■·■·]         │\n"
+                 "│ 6 sectors loaded                                                     │\n"
+                 "╰──────────────────────────────────────────────────────────────────────╯\n");
     press(" ");
     assert_shows("╰─ k.cu: share of the modelled time ───────────────────────────────────╯\n"
-"╭─ Line 3: one warp at st.shared.f32 of s ─────────────────────────────╮\n"
-"│ lanes   ■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■  32 of 32 active            │\n"
-"│ bank    02468acegikmoqsu02468acegikmoqsu  2 passes                   │\n"
-"│                                                                      │\n"
-"│ banks   0123456789abcdefghijklmnopqrstuv                             │\n"
-"│ words   ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■   2 in the fullest           │\n"
-"│         ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■                              │\n");
+                 "╭─ Line 3: one warp at st.shared.f32 of s ─────────────────────────────╮\n"
+                 "│ lanes   ■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■■  32 of 32 active            │\n"
+                 "│ bank    02468acegikmoqsu02468acegikmoqsu  2 passes                   │\n"
+                 "│                                                                      │\n"
+                 "│ banks   0123456789abcdefghijklmnopqrstuv                             │\n"
+                 "│ words   ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■   2 in the fullest           │\n"
+                 "│         ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■ ■                              │\n");
     screen_close();
 }
 
@@ -324,6 +324,23 @@ TEST(a_wrong_result_shows_where)
                  "│                                                                      │\n"
                  "│                                                                      │\n"
                  "╰──────────────────────────────────────────────────────────────────────╯\n");
+    screen_close();
+}
+
+TEST(a_race_shows_both_its_lines)
+{
+    open_bench(16);
+    put_file("k.cu", "one\ntwo\nthree\nfour\nfive\nsix\nseven\n");
+    row("'status':'race','message':'a "
+        "race','source':'k.cu','file':'k.cu','line':3,'other_file':'k.cu','other_line':1");
+    press("2");
+    assert_shows("│ ›   1 one                                                            │\n"
+                 "│     2 two                                                            │\n"
+                 "│ ›   3 three                                                          │\n");
+    assert_hides("six");
+    press("4");
+    assert_shows("✗   1 one");
+    assert_shows("✗  ›3 three");
     screen_close();
 }
 
@@ -364,4 +381,4 @@ RUN_TESTS(CASE(the_menus_make_the_command_and_run_it), CASE(a_run_can_be_stopped
           CASE(blocks_with_two_sides_make_a_heat_map), CASE(scaling_has_log_axes_and_the_cpu),
           CASE(the_roofline_and_bandwidth_have_their_units),
           CASE(the_source_shows_cost_and_one_warps_sectors_or_banks), CASE(a_wrong_result_shows_where),
-          CASE(pictures_show_images_and_events))
+          CASE(a_race_shows_both_its_lines), CASE(pictures_show_images_and_events))

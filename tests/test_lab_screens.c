@@ -78,9 +78,8 @@ TEST(a_step_has_its_handout_and_is_marked_on_each_save)
                  "│ 2. Write it back, and see how a long line wraps under    │\n"
                  "│    its own start.                                        │\n");
     assert_shows("╭─ Checklist ──────────────────────────── tab 2 says more ─╮\n"
-                 "│ ✗ Right                                              0/3 │\n"
-                 "│   case ragged (40): y[1] is not 2                        │\n"
                  "│ ○○ Questions: press a, and predict first             0/2 │\n"
+                 "│ ✗ Right: case ragged (40): y[1] is not 2             0/3 │\n"
                  "╰──────────────────────────────────────────────────────────╯\n");
     save("y[i] = 2 * x[i];");
     assert_shows("3/5 points");
@@ -279,9 +278,8 @@ TEST(a_plain_terminal_gets_ascii_and_no_colour)
     settle();
     assert_shows("+------------------------------------------------- v more -+\n"
                  "+- Checklist ---------------------------- tab 2 says more -+\n"
-                 "| x Right                                              0/3 |\n"
-                 "|   case ragged (40): y[1] is not 2                        |\n"
                  "| .. Questions: press a, and predict first             0/2 |\n"
+                 "| x Right: case ragged (40): y[1] is not 2             0/3 |\n"
                  "+----------------------------------------------------------+\n"
                  " ^v read  e edit  a answer  H hint  n next  c CSV  ? help\n");
     for (const char *at = screen_text(); *at; at++)

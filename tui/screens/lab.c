@@ -6,6 +6,8 @@
 #include "grading/course.h"
 #include "tui/app.h"
 
+enum { STEP_NUMBER_WIDTH = 8 };
+
 static const json_t *steps_of(const struct app *app) { return json_object_get(course_lab(app), "steps"); }
 
 static const char *file_at(const struct app *app, size_t index)
@@ -246,6 +248,7 @@ static void reset(struct app *app, int key)
 static void draw_title(const struct app *app, const struct canvas *line)
 {
     const json_t *mark = json_object_get(app->lab.view, "mark");
+    const char *title = get_text(app->lab.view, "title");
     struct canvas left = *line;
 
     if (mark)
@@ -256,9 +259,13 @@ static void draw_title(const struct app *app, const struct canvas *line)
                                         get_number(mark, "points"), get_number(mark, "max_points")),
                            1);
     int x = canvas_text(&left, 1, 0, STYLE_TITLE, "warplab");
-    x = canvas_text(&left, x, 0, STYLE_FAINT, " › %s › %d/%zu ", get_text(app->lab.view, "lab_title"),
-                    app->course.step + 1, json_array_size(steps_of(app)));
-    canvas_text(&left, x, 0, STYLE_BOLD, "%s", get_text(app->lab.view, "title"));
+    /* The lab's title gives way to the step's. */
+    const struct canvas lab =
+        canvas_part(&left, 0, 0, MAX(left.width - STEP_NUMBER_WIDTH - text_width(title), x), 1);
+    x = canvas_text(&lab, x, 0, STYLE_FAINT, " › %s", get_text(app->lab.view, "lab_title"));
+    x = canvas_text(&left, MIN(x, lab.width), 0, STYLE_FAINT, " › %d/%zu ", app->course.step + 1,
+                    json_array_size(steps_of(app)));
+    canvas_text(&left, x, 0, STYLE_BOLD, "%s", title);
 }
 
 static bool has_questions(const struct app *app)

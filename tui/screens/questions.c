@@ -1,6 +1,7 @@
 /* A step's two dialogs: its questions and its hints. */
 #include "base/text.h"
 #include "tui/app.h"
+#include "tui/widgets/markdown.h"
 #include "tui/widgets/marks.h"
 
 static const json_t *questions_of(const struct app *app)
@@ -69,7 +70,7 @@ static void draw_verdict(const json_t *verdict, struct canvas *page)
     marks_draw_sign(page, 0, page->y, status);
     page->indent = 2;
     canvas_line(page, marks_style(status), "%s", reason[0] ? reason : status);
-    canvas_line(page, STYLE_PLAIN, "%s", get_text(verdict, "explanation"));
+    markdown_draw_line(page, STYLE_PLAIN, get_text(verdict, "explanation"));
 }
 
 static void draw_question_page(const void *subject, struct canvas *page)
@@ -78,7 +79,7 @@ static void draw_question_page(const void *subject, struct canvas *page)
     const json_t *question = question_of(app), *choice;
     size_t i;
 
-    canvas_line(page, STYLE_BOLD, "%s", get_text(question, "text"));
+    markdown_draw_line(page, STYLE_BOLD, get_text(question, "text"));
     if (get_flag(question, "prediction"))
         canvas_line(page, STYLE_FAINT, "A prediction earns its credit for being made, right or not.");
     canvas_gap(page);
@@ -202,7 +203,7 @@ static void draw_hints_page(const void *subject, struct canvas *page)
     json_array_foreach (json_object_get(app->lab.view, "hints"), i, hint) {
         canvas_gap(page);
         page->x = page->indent = canvas_text(page, 0, page->y, STYLE_TITLE, "%zu. ", i + 1);
-        canvas_line(page, STYLE_PLAIN, "%s", json_is_string(hint) ? json_string_value(hint) : "");
+        markdown_draw_line(page, STYLE_PLAIN, json_is_string(hint) ? json_string_value(hint) : "");
     }
 }
 

@@ -14,15 +14,19 @@ static void draw_heading(struct canvas *page, const char *heading)
     canvas_line(page, STYLE_TITLE, "%s", heading);
 }
 
-static void draw_excerpt(struct canvas *page, const json_t *row, const char *file, int line)
+/* The lines around two faulty ones, which may be the same. */
+static void draw_excerpt(struct canvas *page, const json_t *row, const char *file, int line, int other)
 {
     struct code code = line > 0 ? row_read_file(row, file) : (struct code){ 0 };
 
-    if (code.count > 0)
-        canvas_gap(page);
-    for (int i = MAX(line - EXCERPT_LINES, 1); i <= MIN(line + EXCERPT_LINES, (int)code.count); i++) {
-        const int x = canvas_text(page, 0, page->y, i == line ? STYLE_BAD | STYLE_BOLD : STYLE_FAINT,
-                                  "%s%4d ", i == line ? "›" : " ", i);
+    for (int i = 1, last = -1; i <= (int)code.count; i++) {
+        const bool is_faulty = i == line || i == other;
+        if (MIN(abs(i - line), abs(i - other)) > EXCERPT_LINES)
+            continue;
+        if (i > last + 1)
+            canvas_gap(page);
+        const int x = canvas_text(page, 0, page->y, is_faulty ? STYLE_BAD | STYLE_BOLD : STYLE_FAINT,
+                                  "%s%4d ", is_faulty ? "›" : " ", last = i);
         page->y = code_draw_line(page, x, page->y, &code.lines[i - 1], STYLE_PLAIN);
     }
     code_free(&code);
@@ -49,9 +53,11 @@ static void draw_failure(const struct app *app, const json_t *row, struct canvas
     canvas_flow(page, STYLE_BAD | STYLE_BOLD, "✗ %s: ", get_text(row, "status"));
     canvas_line(page, STYLE_BOLD, "%s", get_text(row, "message"));
     if (!lab_hides(app, row)) {
-        draw_excerpt(page, row, get_text(row, "file"), (int)get_integer(row, "line"));
-        if (get_integer(row, "other_line") != get_integer(row, "line"))
-            draw_excerpt(page, row, get_text(row, "other_file"), (int)get_integer(row, "other_line"));
+        const int line = (int)get_integer(row, "line"), other = (int)get_integer(row, "other_line");
+        const bool is_one_file = text_equal(get_text(row, "file"), get_text(row, "other_file"));
+        draw_excerpt(page, row, get_text(row, "file"), line, is_one_file ? other : line);
+        if (!is_one_file)
+            draw_excerpt(page, row, get_text(row, "other_file"), other, other);
     }
     if (json_object_get(row, "map")) {
         draw_heading(page, "Where it is wrong");
@@ -155,7 +161,7 @@ static void draw_run(const struct app *app, const json_t *row, struct canvas *pa
         draw_failure(app, row, page);
     else
         draw_figures(row, page);
-    json_array_foreach (json_object_get(row, "advice"), i, advice) {
+    json_array_foreach (row_has_failed(row) ? NULL : json_object_get(row, "advice"), i, advice) {
         if (i == 0)
             draw_heading(page, "Advice");
         row_draw_advice(page, advice);

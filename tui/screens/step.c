@@ -13,7 +13,7 @@ static void draw_handout(const void *subject, struct canvas *page)
     const json_t *view = app->lab.view, *files = json_object_get(view, "files");
     const size_t own_files = json_array_size(files) - 1;
 
-    canvas_line(page, STYLE_BOLD, "%s", get_text(view, "task"));
+    markdown_draw_line(page, STYLE_BOLD, get_text(view, "task"));
     for (size_t i = 0; i < own_files; i++) {
         page->key = i == 0 ? 'e' : 's';
         canvas_flow(page, STYLE_TITLE, "%c ", page->key);
@@ -35,7 +35,7 @@ static const json_t *criteria_of(const struct app *app)
     return json_object_get(mark ? mark : app->lab.view, "criteria");
 }
 
-/* One line for them all, since their words are a key away. */
+/* One line for them all, since their words are a key away. It comes first, where it is never cut off. */
 static void draw_questions(const struct app *app, struct canvas *page)
 {
     const bool must_predict = lab_lacks_prediction(app);
@@ -65,7 +65,7 @@ static void draw_questions(const struct app *app, struct canvas *page)
     json_decref(sum);
 }
 
-static void draw_checklist(const struct app *app, struct canvas *page, bool is_brief)
+static void draw_criteria(const struct app *app, struct canvas *page, bool is_brief)
 {
     const char *said = "";
     const json_t *criterion;
@@ -83,18 +83,22 @@ static void draw_checklist(const struct app *app, struct canvas *page, bool is_b
         marks_draw_criterion(page, criterion, explains ? DETAIL_REASON : DETAIL_NONE);
         said = explains && !has_passed ? reason : said;
     }
-    draw_questions(app, page);
 }
 
-static void draw_brief_checklist(const void *app, struct canvas *page) { draw_checklist(app, page, true); }
-
-static void draw_full_checklist(const void *subject, struct canvas *page)
+static void draw_brief_checklist(const void *app, struct canvas *page)
 {
-    const json_t *advice = json_array_get(json_object_get(app_row(subject), "advice"), 0);
+    draw_questions(app, page);
+    draw_criteria(app, page, true);
+}
 
-    draw_checklist(subject, page, false);
+static void draw_full_checklist(const void *app, struct canvas *page)
+{
+    const json_t *advice = json_array_get(json_object_get(app_row(app), "advice"), 0);
+
+    draw_questions(app, page);
+    draw_criteria(app, page, false);
     page->key = '4';
-    if (advice) {
+    if (advice && !row_has_failed(app_row(app))) {
         canvas_gap(page);
         row_draw_advice(page, advice);
     }
@@ -121,7 +125,8 @@ static void draw_checklist_box(const struct app *app, struct canvas *canvas, int
                    json_object_get(json_object_get(app->lab.view, "mark"), "provisional")
                        ? "provisional: see tab 2"
                        : "tab 2 says more");
-    panel_page(&box, &(struct scroll){ 0 }, draw, app);
+    struct canvas page = canvas_part(&box, 2, 1, box.width - 4, box.height - 2);
+    draw(app, &page);
 }
 
 static void draw(struct app *app, struct canvas *canvas)
@@ -130,7 +135,7 @@ static void draw(struct app *app, struct canvas *canvas)
     struct canvas handout = is_wide ? canvas_take_left(canvas, HANDOUT_WIDTH) : *canvas;
 
     draw_checklist_box(app, is_wide ? canvas : &handout,
-                       is_wide ? canvas->height * 2 / 3 : canvas->height * 2 / 5);
+                       is_wide ? canvas->height * 2 / 3 : canvas->height / 2);
     if (!is_wide) {
         const bool has_room =
             handout.height >= LEAST_HANDOUT_HEIGHT + LEAST_PLOT_HEIGHT && app->results->board.rows;

@@ -83,3 +83,13 @@ void markdown_draw(struct canvas *page, const char *markdown)
     draw_children(page, document, STYLE_PLAIN, 0);
     cmark_node_free(document);
 }
+
+void markdown_draw_line(struct canvas *page, int style, const char *text)
+{
+    for (bool is_code = false; *text; is_code = !is_code) {
+        const int length = (int)strcspn(text, "`");
+        canvas_flow(page, is_code ? style | STYLE_CODE : style, "%.*s", length, text);
+        text += length + (text[length] == '`');
+    }
+    canvas_end_line(page);
+}

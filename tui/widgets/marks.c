@@ -47,16 +47,23 @@ void marks_draw_criterion(struct canvas *page, const json_t *criterion, enum det
 {
     const int end = marks_draw_points(page, page->width, page->y, criterion);
     struct canvas text = canvas_part(page, 2, page->y, end - 2, page->height - page->y);
+    const char *title = get_text(criterion, "title"), *reason = get_text(criterion, "reason");
+    const bool fits_beside = reason[0] && !get_flag(criterion, "question") &&
+                             text_width(title) + 2 + text_width(reason) <= text.width;
+    const int style = marks_style(get_text(criterion, "status"));
 
     marks_draw_sign(page, 0, page->y, get_text(criterion, "status"));
     if (detail == DETAIL_NONE)
-        canvas_text(&text, 0, text.y++, STYLE_PLAIN, "%s", get_text(criterion, "title"));
+        canvas_text(&text, 0, text.y++, STYLE_PLAIN, "%s", title);
+    else if (fits_beside)
+        canvas_text(&text, canvas_text(&text, 0, 0, STYLE_PLAIN, "%s: ", title), text.y++, style, "%s",
+                    reason);
     else
-        canvas_line(&text, STYLE_PLAIN, "%s", get_text(criterion, "title"));
+        canvas_line(&text, STYLE_PLAIN, "%s", title);
     page->y += text.y;
     page->indent = 2;
-    if (detail >= DETAIL_REASON)
-        canvas_line(page, marks_style(get_text(criterion, "status")), "%s", get_text(criterion, "reason"));
+    if (detail >= DETAIL_REASON && !fits_beside)
+        canvas_line(page, style, "%s", reason);
     if (detail == DETAIL_ALL) {
         canvas_line(page, STYLE_FAINT, "%s", get_text(criterion, "explanation"));
         canvas_line(page, STYLE_CODE, "%s", get_text(criterion, "command"));

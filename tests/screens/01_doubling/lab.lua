@@ -31,7 +31,7 @@ local lab = warplab.lab({ title = "Doubling", summary = "Twice as much.", family
 lab:step({
     name = "double",
     title = "Double it",
-    task = "Make y twice x.",
+    task = "Make `y` twice x.",
     stage = "twice",
     starter = { body = "y[i] = x[i]; // TODO" },
     cases = { { name = "ragged", size = 40 } },
