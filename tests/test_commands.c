@@ -1,4 +1,7 @@
 /* The command line, as the contract describes it. */
+#include <float.h>
+#include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include "tests/support/support.h"
@@ -168,6 +171,17 @@ TEST(a_kernel_saved_on_windows_compiles)
     assert_memory_equal(get_file("x"), (int[]){ 7 }, sizeof(int));
 }
 
+TEST(the_usual_headers_are_there)
+{
+    assert_int_equal(
+        shell(
+            "warplab launch $KIT/tests/kernels/headers.cu constants --grid 1 --block 1 --save 0=x f64:6:zero")
+            .status,
+        0);
+    assert_memory_equal(get_file("x"), ((double[]){ 1, FLT_MAX, DBL_EPSILON, INT_MIN, M_PI, 256 }),
+                        6 * sizeof(double));
+}
+
 TEST(the_compiler_cannot_read_other_files)
 {
     if (!strstr(shell("warplab doctor").out, "ok       confined"))
@@ -214,5 +228,6 @@ RUN_TESTS(CASE(csv_on_standard_output_has_the_contracts_columns_and_nothing_else
           CASE(launch_reads_and_saves_raw_buffers), CASE(a_number_takes_the_type_of_its_parameter),
           CASE(launch_takes_templates_and_dynamic_shared_memory),
           CASE(launch_refuses_arguments_that_do_not_fit_the_kernel), CASE(a_fault_saves_nothing),
-          CASE(a_kernel_saved_on_windows_compiles), CASE(the_compiler_cannot_read_other_files),
+          CASE(a_kernel_saved_on_windows_compiles), CASE(the_usual_headers_are_there),
+          CASE(the_compiler_cannot_read_other_files),
           CASE(an_exported_program_builds_and_never_replaces_a_kernel), CASE(a_full_disk_is_reported))

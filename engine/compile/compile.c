@@ -42,7 +42,7 @@ static json_t *gather(const struct compile_request *request, struct error *err)
          *standard = text_format("%s/engine/compile/include", kit_folder());
     json_t *headers = json_object(), *job = NULL;
 
-    if (source && add_headers(headers, standard, ".h", err) &&
+    if (source && add_headers(headers, standard, "", err) &&
         add_headers(headers, request->header_folder, ".cuh", err) &&
         add_headers(headers, beside, ".cuh", err))
         job = json_pack("{so so sO sO* sO si sb}", "name", json_text(path_name(request->path)), "source",

@@ -10,6 +10,10 @@
 
 enum { LOG_LIMIT = 32 << 10 };
 
+/* NVRTC's own words for this advise an option that a student cannot give. */
+static const char HOST_CODE[] = "this is host code, and warplab compiles only device code; mark a helper "
+                                "__device__, and leave out main()";
+
 /* 48, from "..., 48 bytes smem" and " bytes smem". */
 static json_int_t number_before(const char *report, const char *words)
 {
@@ -56,7 +60,8 @@ static bool read_error_line(char *line, const char *file, json_t *outcome)
                      "%s has no single __global__ function of the name asked for: %s", file, words + 2);
         outcome_flag(outcome, "wrong_call");
     } else {
-        outcome_fail(outcome, STATUS_COMPILE_ERROR, "%s", words + 2);
+        outcome_fail(outcome, STATUS_COMPILE_ERROR, "%s",
+                     strstr(words, "is considered a host function") ? HOST_CODE : words + 2);
         outcome_place(outcome, path_name(line), (int)strtol(open + 1, NULL, 10));
     }
     return true;

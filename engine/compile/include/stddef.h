@@ -1,0 +1,1 @@
+/* What a kernel can use of this header is built into NVRTC. */
