@@ -1,33 +1,13 @@
 -- Jet clustering: anti-kt, kt and Cambridge/Aachen on a batch of events, with one block for each event.
+local launch_events = require("kernels.jets.launch")
 local native = require("kernels.jets.native")
+local rounds = require("kernels.jets.rounds")
 
 local BLOCKS = { "32", "64", "128", "256", "512", "1024" }
 local MOST_FOR_ALL_PAIRS = 1000
 
 ---A buffer of a stage's own: its name, type, and elements for each particle.
 ---@alias jets.Scratch {[1]: string, [2]: warplab.Element, [3]: integer}
-
----Every kernel takes (momenta, merged_into, starts, power, r), and then what `more` gives for a band of events.
----@param plan warplab.Plan
----@param problem jets.Problem
----@param block warplab.Block
----@param kernel string
----@param more fun(first_event: integer): ...
-local function launch_events(plan, problem, block, kernel, more)
-    plan:need(block.y == 1 and block.z == 1, "this stage needs a block of one dimension, such as 256")
-    local starts = plan:input("starts", problem.starts)
-    local momenta = plan:input("momenta", problem.momenta, { writable = true })
-    local merged_into = plan:output("merged_into", "i32", problem.particles)
-    local momenta_bands = { momenta, row = function(event) return 4 * problem.starts[event] end }
-    local merged_bands = { merged_into, row = function(event) return problem.starts[event] end }
-
-    plan:collect(momenta)
-    plan:bands({ rows = problem.events, inputs = { momenta_bands }, outputs = { momenta_bands, merged_bands } },
-        function(first, count)
-            plan:launch(kernel, { grid = count, block = block }, momenta, merged_into, starts:at(first),
-                problem.power, problem.r, more(first))
-        end)
-end
 
 ---The plan of a kernel whose further arguments are scratch buffers.
 ---@param kernel string
@@ -45,15 +25,18 @@ end
 
 ---@param number integer
 ---@param name string
----@param plan fun(plan: warplab.Plan, problem: jets.Problem, block: warplab.Block)
+---@param make_plan fun(plan: warplab.Plan, problem: jets.Problem, block: warplab.Block)
 ---@return warplab.Stage
-local function all_pairs_stage(number, name, plan)
+local function all_pairs_stage(number, name, make_plan)
     return {
         name = name,
         file = ("%d_%s.cu"):format(number, name),
         block = "256",
         blocks = BLOCKS,
-        plan = plan,
+        plan = function(plan, problem, block)
+            plan.block_instructions = 4 * problem.largest ^ 3
+            make_plan(plan, problem, block)
+        end,
         ---@param problem jets.Problem
         unsuited = function(problem)
             return problem.largest > MOST_FOR_ALL_PAIRS
@@ -87,6 +70,7 @@ local stages = {
         blocks = BLOCKS,
         plan = with_scratch("jets_grid", { POINTS, { "offers", "u64", 2 }, { "next", "i32", 1 } }),
     },
+    { name = "rounds", file = "7_rounds.cu", block_for = rounds.block_for, blocks = BLOCKS, plan = rounds.plan },
 }
 
 ---@param problem jets.Problem

@@ -47,12 +47,17 @@ PORTABLE double rapidity_of(struct momentum p)
     return p.pz < 0 ? -size : size;
 }
 
+PORTABLE double phi_of(struct momentum p) { return pt_squared(p) > 0 ? angle_of(p.px, p.py) : 0; }
+
+PORTABLE double weight_of(struct momentum p, int power)
+{
+    const double never_zero = larger(pt_squared(p), 1e-300);
+    return power == ANTI_KT ? 1 / never_zero : power == KT ? never_zero : 1;
+}
+
 PORTABLE struct point point_of(struct momentum p, int power)
 {
-    const double pt2 = pt_squared(p), never_zero = larger(pt2, 1e-300);
-    const double weight = power == ANTI_KT ? 1 / never_zero : power == KT ? never_zero : 1;
-    const struct point point = { rapidity_of(p), pt2 > 0 ? angle_of(p.px, p.py) : 0, weight };
-
+    const struct point point = { rapidity_of(p), phi_of(p), weight_of(p, power) };
     return point;
 }
 

@@ -38,12 +38,13 @@ local function events_for(request)
 end
 
 ---@param request warplab.Request
+---@param batch? jets.Events In place of those that the request asks for.
 ---@return jets.Problem
-return function(request)
+return function(request, batch)
     local power = POWERS[request.set.algorithm:lower():gsub("[-_/]", "")]
         or warplab.mistake('algorithm is antikt, kt or ca, not "%s"', request.set.algorithm)
     local r, ptmin = number_setting(request.set, "r", 0.001, 1000), number_setting(request.set, "ptmin", 0, 1e15)
-    local batch = events_for(request)
+    batch = batch or events_for(request)
     local events, largest = #batch.starts - 1, 0
     local particles = batch.starts[events]
 

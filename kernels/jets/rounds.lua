@@ -1,0 +1,51 @@
+-- The launch of stage rounds, which suits itself to one event or to thousands.
+local launch_events = require("kernels.jets.launch")
+
+local SLOT_BYTES, SPILLED_SLOT_BYTES, FIXED_SHARED_BYTES = 59, 64, 7000
+local FEW_EVENTS = 200 -- About an SM for each, so that only the time of one event matters.
+
+---@param problem jets.Problem
+---@return integer
+local function rounds_block(problem)
+    local largest = problem.largest
+    return (problem.events <= FEW_EVENTS or largest > 1300) and 512 or largest > 700 and 256 or largest > 200 and 192
+        or 64
+end
+
+---Narrow cells take fewer rounds but more second tries, the more so in a crowded event. A batch has to wait for
+---its unluckiest event.
+---@param problem jets.Problem
+---@return number
+local function first_width(problem)
+    local width = problem.largest <= 1200 and 1.375 or problem.largest <= 4000 and 1.5 or 2
+    return problem.events == 1 and width or width + 0.25
+end
+
+---@param plan warplab.Plan
+---@param problem jets.Problem
+---@param block warplab.Block
+local function plan_rounds(plan, problem, block)
+    plan:need(block.x % 32 == 0 and block.x <= 1024, "this stage needs whole warps, from 32 to 1024 threads")
+    local particles, shared = problem.particles, SLOT_BYTES * problem.largest
+    local fits = shared + FIXED_SHARED_BYTES <= plan.device.shared_per_block
+    local sums, steps = plan:scratch("sums", "f64", 4 * particles), plan:scratch("steps", "u64", 5 * particles)
+    local versions = plan:scratch("versions", "u64", 8 * particles)
+    local spill = plan:scratch("spill", "u8", fits and 1 or SPILLED_SLOT_BYTES * particles)
+
+    plan:define({
+        THREADS = block.x,
+        BLOCKS_PER_SM = (problem.events <= FEW_EVENTS or block.x > 256) and 1 or math.min(1024 // block.x, 16),
+        SLOTS_IN_SHARED = fits and 1 or 0,
+        SLOT_BYTES = fits and SLOT_BYTES or SPILLED_SLOT_BYTES,
+        FIRST_WIDTH = first_width(problem),
+    })
+    plan.pinned = true
+    if particles >= 500000 and not (plan.transfer.streams or plan.transfer.chunks) then
+        plan.transfer = { streams = 4, chunks = 8, pieces = plan.transfer.pieces,
+            reallocate = plan.transfer.reallocate }
+    end
+    launch_events(plan, problem, block, "jets_rounds", function() return sums, steps, versions, spill end,
+        fits and shared or 0)
+end
+
+return { block_for = rounds_block, plan = plan_rounds }
