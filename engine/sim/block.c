@@ -10,8 +10,8 @@ enum { CHECK_EVERY = 1 << 16 };
 static void set_specials(struct block *block, enum block_special first, const int64_t *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        FOR_ALL_LANES(lane)
-    block->specials[first + i][lane] = (uint32_t)values[i];
+        FOR_ALL_LANES (lane)
+            block->specials[first + i][lane] = (uint32_t)values[i];
 }
 
 struct block *block_open(struct grid *grid)
@@ -36,7 +36,7 @@ struct block *block_open(struct grid *grid)
     block->warps = allocate_aligned((size_t)block->warp_count, sizeof *block->warps);
     block->tallies = allocate(program->segment_count, sizeof *block->tallies);
     block->counters = allocate(program->instruction_count, sizeof *block->counters);
-    block->shapes = allocate(program->shape_count, sizeof *block->shapes);
+    block->shapes = allocate_aligned(program->shape_count, sizeof *block->shapes);
     block->redundancy = get_flag(grid->task->options, "redundancy") ? redundancy_open() : NULL;
     if (!memory_open(&block->shared, grid->shared_bytes, NULL))
         abort();

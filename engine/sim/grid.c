@@ -6,7 +6,7 @@
 #include "engine/sim/ops/atomic.h"
 
 /* In the units of an instruction's cost. A block's budget lasts from one warp's end to the next. */
-#define BASE_BUDGET 2000000000ULL
+#define BASE_BUDGET 1400000000ULL
 enum { BUDGET_PER_BYTE = 64 };
 enum { WORTH_THREADS = 4000000, CHUNK_COST = 500000, CHUNKS_PER_THREAD = 8, CHUNK_LIMIT = 1 << 16 };
 enum { SHARED_BYTE_LIMIT = 1 << 21 };

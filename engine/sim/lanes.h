@@ -8,7 +8,7 @@
 
 #define ALL_LANES UINT32_MAX
 
-enum { VECTOR_ALIGNMENT = 64 };
+enum { HALF_WARP = WARP_SIZE / 2, VECTOR_ALIGNMENT = 64 };
 void *allocate_aligned(size_t count, size_t size); /* Like allocate(). */
 
 /* For what must be built into each of a VECTORISED caller's instruction sets. */
@@ -20,6 +20,8 @@ void *allocate_aligned(size_t count, size_t size); /* Like allocate(). */
 
 /* A loop that the compiler may turn into vector instructions: no lane may write what another reads. */
 #define FOR_ALL_LANES(lane) _Pragma("GCC ivdep") for (int lane = 0; lane < WARP_SIZE; lane++)
+
+#define FOR_HALF_THE_LANES(lane) _Pragma("GCC unroll 1") for (int lane = 0; lane < HALF_WARP; lane++)
 
 /* A table, since not every CPU can shift each item of a vector by a different amount. */
 #define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)

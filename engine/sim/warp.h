@@ -135,15 +135,15 @@ INLINE void get_lanes(const struct warp *warp, const struct operand *operand, ui
 
     if (operand->size_class == CLASS_WIDE) {
         const uint64_t *wide = vector_of(warp, operand);
-        FOR_ALL_LANES(lane)
-        values[lane] = wide[lane];
+        FOR_ALL_LANES (lane)
+            values[lane] = wide[lane];
     } else if (operand->size_class == CLASS_NARROW) {
-        FOR_ALL_LANES(lane)
-        values[lane] = narrow[lane];
+        FOR_ALL_LANES (lane)
+            values[lane] = narrow[lane];
     } else {
         const uint32_t truths = get_predicate(warp, operand);
-        FOR_ALL_LANES(lane)
-        values[lane] = (truths & LANE_BIT[lane]) != 0;
+        FOR_ALL_LANES (lane)
+            values[lane] = (truths & LANE_BIT[lane]) != 0;
     }
 }
 
@@ -154,14 +154,14 @@ INLINE void set_lanes(struct warp *warp, const struct operand *operand, uint32_t
 
     if (operand->size_class == CLASS_WIDE) {
         uint64_t *wide = vector_of(warp, operand);
-        FOR_ALL_LANES(lane)
-        wide[lane] = BLEND(lanes, lane, values[lane], wide[lane]);
+        FOR_ALL_LANES (lane)
+            wide[lane] = BLEND(lanes, lane, values[lane], wide[lane]);
     } else if (operand->size_class == CLASS_NARROW) {
-        FOR_ALL_LANES(lane)
-        narrow[lane] = BLEND(lanes, lane, (uint32_t)values[lane], narrow[lane]);
+        FOR_ALL_LANES (lane)
+            narrow[lane] = BLEND(lanes, lane, (uint32_t)values[lane], narrow[lane]);
     } else {
-        FOR_ALL_LANES(lane)
-        truths |= lane_if(values[lane] & 1, lane);
+        FOR_ALL_LANES (lane)
+            truths |= lane_if(values[lane] & 1, lane);
         set_predicate(warp, operand, lanes, truths);
     }
 }

@@ -2,7 +2,7 @@
 
 #include "engine/sim/block.h"
 
-enum { RELEASE_BITS = 16, FENCE_LIMIT = 1 << 19 };
+enum { RELEASE_BITS = 16, FENCE_LIMIT = 1 << 19, SYNC_COST = 200 };
 
 struct warp_order {
     uint32_t synced[WARP_SIZE][WARP_SIZE]; /* What lane [j] did before this time, lane [i] comes after. */
@@ -13,7 +13,7 @@ struct warp_order {
 struct fence {
     uint32_t time, serial;
     uint32_t warp, lanes;
-    uint32_t barrier_time; /* It also covers what the block did before this, */
+    uint32_t barrier_time;          /* It also covers what the block did before this, */
     uint32_t warp_time, warp_lanes; /* and what these lanes did before this. */
     bool is_block_only;
 };
@@ -21,7 +21,9 @@ struct fence {
 void ordering_open(struct block *block)
 {
     if (block->grid->is_examining)
-        block->ordering = (struct ordering){ .warps = allocate((size_t)block->warp_count, sizeof(struct warp_order)), .released = allocate(1 << RELEASE_BITS, sizeof(uint32_t)) };
+        block->ordering =
+            (struct ordering){ .warps = allocate((size_t)block->warp_count, sizeof(struct warp_order)),
+                               .released = allocate(1 << RELEASE_BITS, sizeof(uint32_t)) };
 }
 
 void ordering_close(struct block *block)
@@ -51,7 +53,8 @@ void ordering_barrier(struct block *block)
     ordering->barrier_time = ++ordering->now;
     if (!ordering->warps || !ordering->fence_count)
         return;
-    for (const struct warp_order *order = ordering->warps; order < ordering->warps + block->warp_count; order++) {
+    for (const struct warp_order *order = ordering->warps; order < ordering->warps + block->warp_count;
+         order++) {
         FOR_ALL_LANES (lane) {
             fenced = MAX(fenced, order->fenced[lane]);
             acquired = MAX(acquired, order->acquired[lane]);
@@ -95,6 +98,7 @@ void ordering_sync_warp(struct warp *warp, uint32_t lanes, const uint32_t *membe
         FOR_EACH_LANE (lane, lanes)
             group |= (uint32_t)(members[lane] == group_members) << lane;
         sync_group(&ordering->warps[warp->index], group, group_members, ++ordering->now);
+        warp->block->clock += SYNC_COST;
         lanes &= ~group;
     }
 }
@@ -106,7 +110,12 @@ void ordering_fence(struct warp *warp, uint32_t lanes, bool is_block_only)
     if (!ordering->warps)
         return;
     struct warp_order *order = &ordering->warps[warp->index];
-    struct fence fence = { .time = ++ordering->now, .serial = warp->block->serial, .warp = (uint32_t)warp->index, .lanes = lanes, .barrier_time = ordering->barrier_time, .is_block_only = is_block_only };
+    struct fence fence = { .time = ++ordering->now,
+                           .serial = warp->block->serial,
+                           .warp = (uint32_t)warp->index,
+                           .lanes = lanes,
+                           .barrier_time = ordering->barrier_time,
+                           .is_block_only = is_block_only };
     FOR_EACH_LANE (lane, lanes) {
         order->fenced[lane] = fence.time;
         fence.warp_time = MAX(fence.warp_time, order->synced[lane][lane]);
@@ -114,6 +123,7 @@ void ordering_fence(struct warp *warp, uint32_t lanes, bool is_block_only)
     FOR_EACH_LANE (lane, lanes)
         FOR_ALL_LANES (other)
             fence.warp_lanes |= lane_if(order->synced[lane][other] > ordering->barrier_time, other);
+    warp->block->clock += SYNC_COST;
     if (ordering->fence_count < FENCE_LIMIT)
         *APPEND(ordering->fences, ordering->fence_count) = fence;
 }
@@ -130,7 +140,8 @@ void ordering_acquire(struct warp *warp, uint32_t lane, uint64_t address)
     struct warp_order *orders = warp->block->ordering.warps;
 
     if (orders)
-        orders[warp->index].acquired[lane] = MAX(orders[warp->index].acquired[lane], *released_at(warp->block, address));
+        orders[warp->index].acquired[lane] =
+            MAX(orders[warp->index].acquired[lane], *released_at(warp->block, address));
 }
 
 void ordering_release(struct warp *warp, uint32_t lane, uint64_t address)
@@ -138,7 +149,8 @@ void ordering_release(struct warp *warp, uint32_t lane, uint64_t address)
     const struct warp_order *orders = warp->block->ordering.warps;
 
     if (orders)
-        *released_at(warp->block, address) = MAX(*released_at(warp->block, address), orders[warp->index].fenced[lane]);
+        *released_at(warp->block, address) =
+            MAX(*released_at(warp->block, address), orders[warp->index].fenced[lane]);
 }
 
 bool ordering_has_fenced(const struct warp *warp, uint32_t lane)
@@ -151,7 +163,9 @@ static bool covers(const struct fence *fence, const struct moment *earlier)
     const uint32_t lane = earlier->thread % WARP_SIZE;
 
     return earlier->time < fence->barrier_time ||
-           (earlier->thread / WARP_SIZE == fence->warp && (has_lane(fence->lanes, lane) || (has_lane(fence->warp_lanes, lane) && earlier->time < fence->warp_time)));
+           (earlier->thread / WARP_SIZE == fence->warp &&
+            (has_lane(fence->lanes, lane) ||
+             (has_lane(fence->warp_lanes, lane) && earlier->time < fence->warp_time)));
 }
 
 static bool was_fenced_by(const struct block *block, const struct moment *earlier, uint32_t time)
@@ -184,7 +198,8 @@ bool ordering_precedes(const struct moment *earlier, const struct warp *warp, ui
     if (earlier->serial == block->serial) {
         if (earlier->time < block->ordering.barrier_time || earlier->thread == thread_of(warp, lane))
             return true;
-        if ((int)(earlier->thread / WARP_SIZE) == warp->index && earlier->time < order->synced[lane][earlier->thread % WARP_SIZE])
+        if ((int)(earlier->thread / WARP_SIZE) == warp->index &&
+            earlier->time < order->synced[lane][earlier->thread % WARP_SIZE])
             return true;
     }
     return order->acquired[lane] > earlier->time && was_fenced_by(block, earlier, order->acquired[lane]);

@@ -3,7 +3,7 @@
 #include "engine/sim/checks/fault.h"
 #include "engine/sim/checks/watch.h"
 
-enum { LEAST_RECORDS = 1 << 17, RECORD_COST = 8 };
+enum { LEAST_RECORDS = 1 << 17, RECORD_COST = 16 };
 
 /* Of many threads that use a place in one way, two are kept: the latest, and the furthest from it. */
 struct record {
@@ -28,7 +28,8 @@ static const bool CLASHES[USE_COUNT][USE_COUNT] = {
 struct history *history_open(const struct region *region)
 {
     const size_t unit_bytes = region->scrutiny == SCRUTINY_EXAMINE_BYTES ? 1 : WORD_BYTES;
-    const size_t affordable = region->space == PTX_SHARED ? SIZE_MAX : MAX(LEAST_RECORDS, 2 * region->size / sizeof(struct record));
+    const size_t affordable =
+        region->space == PTX_SHARED ? SIZE_MAX : MAX(LEAST_RECORDS, 2 * region->size / sizeof(struct record));
     const size_t count = MIN(region->size / unit_bytes + 1, affordable);
     struct history *history = allocate(1, sizeof *history + count * sizeof(struct record));
 
@@ -37,68 +38,93 @@ struct history *history_open(const struct region *region)
     return history;
 }
 
-static const char *remedy(const struct warp *warp, const struct touch *touch, const struct moment *earlier, enum use earlier_use)
+static const char *remedy(const struct warp *warp, const struct touch *touch, const struct moment *earlier,
+                          enum use earlier_use)
 {
     if (earlier->serial != warp->block->serial)
-        return "Blocks run in any order: let each write its own elements, use an atomic, or read the result in a later launch";
+        return "Blocks run in any order: let each write its own elements, use an atomic, or read the result "
+               "in a later launch";
+    if (touch->region->space == PTX_GLOBAL && extent_volume(warp->block->grid->launch->grid) > 1)
+        return "Use an atomic, or let each thread write its own elements of an array that the others do not "
+               "read";
     if (earlier->site == touch->site && earlier_use == USE_WRITE)
         return "Let each thread write its own element, or use an atomic";
     if ((int)(earlier->thread / WARP_SIZE) == warp->index)
-        return "Even the lanes of one warp need __syncwarp() or __syncthreads() between the two, or else an atomic";
+        return "Even the lanes of one warp need __syncwarp() or __syncthreads() between the two, or else an "
+               "atomic";
     return "Put __syncthreads() between the two, or use an atomic";
 }
 
-static _Noreturn void report(struct warp *warp, uint32_t lane, const struct touch *touch, const struct moment *earlier, enum use earlier_use)
+static _Noreturn void report(struct warp *warp, uint32_t lane, const struct touch *touch,
+                             const struct moment *earlier, enum use earlier_use)
 {
     static const char *const verbs[] = { "reads", "writes", "atomically updates", "reads" };
     const struct block *block = warp->block;
     const struct grid *grid = block->grid;
     const struct instruction *instruction = &block->program->instructions[touch->site];
-    struct fault fault = { .status = STATUS_RACE, .place = instruction->source->place, .other_place = block->program->instructions[earlier->site].source->place, .may_explain = touch->region->space == PTX_GLOBAL };
+    struct fault fault = { .status = STATUS_RACE,
+                           .place = instruction->source->place,
+                           .other_place = block->program->instructions[earlier->site].source->place,
+                           .may_explain = touch->region->space == PTX_GLOBAL };
 
     fail(&fault.why, "a race on %s: %s %s it here, and %s %s it at %s:%d, with nothing to order them. %s",
          name_element(touch->region, (int64_t)touch->offset, touch->size).text,
          name_thread(grid, block->index, thread_of(warp, lane)).text, verbs[touch->use],
-         name_thread(grid, earlier->serial == block->serial ? block->index : grid_block_of(grid, earlier->serial), earlier->thread).text,
-         verbs[earlier_use], fault.other_place.file, fault.other_place.line, remedy(warp, touch, earlier, earlier_use));
+         name_thread(grid,
+                     earlier->serial == block->serial ? block->index : grid_block_of(grid, earlier->serial),
+                     earlier->thread)
+             .text,
+         verbs[earlier_use], fault.other_place.file, fault.other_place.line,
+         remedy(warp, touch, earlier, earlier_use));
     fault_raise(warp, fault);
 }
 
 static int distance(const struct moment *a, const struct moment *b)
 {
-    return a->serial != b->serial ? 3 : a->thread / WARP_SIZE != b->thread / WARP_SIZE ? 2 : a->thread != b->thread;
+    return a->serial != b->serial                           ? 3
+           : a->thread / WARP_SIZE != b->thread / WARP_SIZE ? 2
+                                                            : a->thread != b->thread;
 }
 
-static bool is_same_step(const struct moment *a, const struct moment *b) { return distance(a, b) < 2 && a->time == b->time; }
+static bool is_same_step(const struct moment *a, const struct moment *b)
+{
+    return distance(a, b) < 2 && a->time == b->time;
+}
 
 /* A block's shared memory is its own, whatever an earlier block did in the same place. */
-static bool is_unordered(const struct moment *earlier, const struct warp *warp, uint32_t lane, const struct touch *touch)
+static bool is_unordered(const struct moment *earlier, const struct warp *warp, uint32_t lane,
+                         const struct touch *touch)
 {
     if (!earlier->serial || (touch->region->space == PTX_SHARED && earlier->serial != warp->block->serial))
         return false;
     return !ordering_precedes(earlier, warp, lane);
 }
 
-static void remember(struct record *record, const struct warp *warp, uint32_t lane, const struct touch *touch, struct moment now)
+static void remember(struct record *record, const struct warp *warp, uint32_t lane, const struct touch *touch,
+                     struct moment now)
 {
     struct moment *latest = &record->latest[touch->use], *other = &record->other[touch->use];
 
     if (touch->use == USE_WRITE)
         record->writers = (touch->is_silent && is_same_step(latest, &now) ? record->writers : 0) | 1U << lane;
-    if (is_unordered(latest, warp, lane, touch) && (distance(other, &now) <= distance(latest, &now) || !is_unordered(other, warp, lane, touch)))
+    if (is_unordered(latest, warp, lane, touch) &&
+        (distance(other, &now) <= distance(latest, &now) || !is_unordered(other, warp, lane, touch)))
         *other = *latest;
     *latest = now;
 }
 
 static void check_unit(struct warp *warp, uint32_t lane, const struct touch *touch, struct record *record)
 {
-    const struct moment now = { warp->block->serial, warp->block->ordering.now, touch->site, thread_of(warp, lane) };
+    const struct moment now = { warp->block->serial, warp->block->ordering.now, touch->site,
+                                thread_of(warp, lane) };
 
     /* It reads what it wrote itself. Any other value that could be there is a race between the writes. */
-    if (touch->use == USE_READ && is_same_step(&record->latest[USE_WRITE], &now) && has_lane(record->writers, lane) && !record->latest[USE_ATOMIC].serial)
+    if (touch->use == USE_READ && is_same_step(&record->latest[USE_WRITE], &now) &&
+        has_lane(record->writers, lane) && !record->latest[USE_ATOMIC].serial)
         return;
     for (enum use use = 0; use < USE_COUNT; use++) {
-        if (!CLASHES[touch->use][use] || !record->latest[use].serial || (touch->is_silent && use == USE_WRITE))
+        if (!CLASHES[touch->use][use] || !record->latest[use].serial ||
+            (touch->is_silent && use == USE_WRITE))
             continue;
         if (is_unordered(&record->latest[use], warp, lane, touch))
             report(warp, lane, touch, &record->latest[use], use);
@@ -112,7 +138,8 @@ void races_record(struct warp *warp, uint32_t lane, struct touch touch)
 {
     struct block *block = warp->block;
     struct region *region = touch.region;
-    struct history *history = region->space == PTX_SHARED ? block->watches[region->index].history : region->history;
+    struct history *history =
+        region->space == PTX_SHARED ? block->watches[region->index].history : region->history;
     const size_t unit_bytes = history->unit_bytes, suspect = region->suspect_offset / WORD_BYTES;
 
     if (block->grid->is_lenient)
@@ -123,7 +150,8 @@ void races_record(struct warp *warp, uint32_t lane, struct touch touch)
         struct record *record = &history->records[unit < history->count ? unit : unit % history->count];
         block->clock += RECORD_COST;
         if (record->unit != unit) {
-            const bool is_kept = record->unit * unit_bytes / WORD_BYTES == suspect && record->unit % history->count == unit % history->count;
+            const bool is_kept = record->unit * unit_bytes / WORD_BYTES == suspect &&
+                                 record->unit % history->count == unit % history->count;
             if (is_kept) /* The place that raised the suspicion is never forgotten. */
                 continue;
             *record = (struct record){ .unit = unit };
@@ -137,5 +165,10 @@ void races_record_load(struct warp *warp, uint32_t lane, const struct doubt *dou
     int64_t offset = 0;
     struct region *region = regions_find(warp->block->regions, doubt->address, &offset);
 
-    races_record(warp, lane, (struct touch){ .region = region, .offset = (size_t)offset, .size = doubt->size, .use = USE_READ, .site = doubt->site });
+    races_record(warp, lane,
+                 (struct touch){ .region = region,
+                                 .offset = (size_t)offset,
+                                 .size = doubt->size,
+                                 .use = USE_READ,
+                                 .site = doubt->site });
 }

@@ -116,8 +116,8 @@ void add_constant(struct decoder *decoder, uint64_t bits, struct ptx_type type)
     if (!json_object_get(decoder->constants, key)) {
         set_integer(decoder->constants, key, (int64_t)program->constant_count);
         uint64_t *vector = *APPEND(program->constants, program->constant_count);
-        FOR_ALL_LANES(lane)
-        vector[lane] = pattern;
+        FOR_ALL_LANES (lane)
+            vector[lane] = pattern;
     }
     append(decoder, (struct operand){ .bank = BANK_CONSTANT,
                                       .size_class = size_class,

@@ -62,8 +62,7 @@ void declare_names(struct decoder *decoder)
 
 const struct ptx_label *find_label(const struct decoder *decoder, const char *name)
 {
-    FOR_EACH_SCOPE(scope, decoder)
-    {
+    FOR_EACH_SCOPE (scope, decoder) {
         const int64_t index = look_up(decoder, MEANS_LABEL, scope, name, strlen(name));
         if (index >= 0)
             return &decoder->function->labels[index];
@@ -79,8 +78,7 @@ static const struct ptx_variable *find_declaration(const struct decoder *decoder
 
     while (stem > 0 && isdigit((unsigned char)name[stem - 1]))
         stem--;
-    FOR_EACH_SCOPE(scope, decoder)
-    {
+    FOR_EACH_SCOPE (scope, decoder) {
         const int64_t family = name[stem] ? look_up(decoder, MEANS_REGISTER_FAMILY, scope, name, stem) : -1;
         if (family >= 0 && strtoull(name + stem, NULL, 10) < variables[family].register_count)
             return &variables[family];

@@ -3,7 +3,7 @@
  * the other lanes run on without waiting for them. */
 #include "engine/sim/decode/passes.h"
 
-enum { FINISHED = INT32_MAX };
+enum { FINISHED = INT32_MAX, SEGMENT_COST = 4 };
 
 struct node {
     struct segment segment;
@@ -116,6 +116,7 @@ static void connect_node(struct layout *layout, const struct node *node)
     struct instruction *last = &program->instructions[node->segment.first + node->segment.count - 1];
 
     *segment = node->segment;
+    segment->cost = SEGMENT_COST;
     segment->next = last->ending != ENDING_LEAVES || last->is_guarded
                         ? destination(layout, node, segment->next)
                         : node->place;
@@ -143,7 +144,7 @@ bool lay_out_segments(struct decoder *decoder)
         *(layout.backwards[i].closes_loop ? &node->closer_place : &node->place) =
             (uint32_t)program->segment_count;
         *APPEND(program->segments, program->segment_count) =
-            (struct segment){ .next = node->place, .cost = 2, .closes_loop = true };
+            (struct segment){ .next = node->place, .cost = SEGMENT_COST, .closes_loop = true };
     }
     for (size_t i = 0; i < layout.placed; i++)
         if (!layout.backwards[i].closes_loop)

@@ -78,8 +78,8 @@ static void measure_lives(struct allocation *allocation, uint64_t *set)
     for (size_t s = 0; s < allocation->segment_count; s++) {
         const struct segment *segment = &allocation->segments[s];
         position++;
-        FOR_EACH_MEMBER(number, &allocation->live_in[s * allocation->set_words], allocation->set_words)
-        extend(&allocation->lives[number], position);
+        FOR_EACH_MEMBER (number, &allocation->live_in[s * allocation->set_words], allocation->set_words)
+            extend(&allocation->lives[number], position);
         for (uint32_t i = segment->first; i < segment->first + segment->count; i++) {
             const struct instruction *instruction = &allocation->program->instructions[i];
             extend(&allocation->lives[instruction->guard.slot], ++position);
@@ -88,8 +88,8 @@ static void measure_lives(struct allocation *allocation, uint64_t *set)
         }
         position++;
         live_out(allocation, s, set);
-        FOR_EACH_MEMBER(number, set, allocation->set_words)
-        extend(&allocation->lives[number], position);
+        FOR_EACH_MEMBER (number, set, allocation->set_words)
+            extend(&allocation->lives[number], position);
     }
     allocation->position_count = position + 1;
 }
@@ -161,8 +161,8 @@ static const uint32_t *list_slots(const struct allocation *allocation, const uin
     uint32_t *list = NULL;
     size_t count = 0;
 
-    FOR_EACH_MEMBER(number, set, allocation->set_words)
-    *APPEND(list, count) = allocation->lives[number].slot;
+    FOR_EACH_MEMBER (number, set, allocation->set_words)
+        *APPEND(list, count) = allocation->lives[number].slot;
     *APPEND(list, count) = 0;
     return arena_adopt(&allocation->program->arena, list);
 }
@@ -184,8 +184,8 @@ static void rewrite(const struct allocation *allocation, const struct slots *slo
                 place(allocation, slots, &instruction->operands[k]);
         }
     }
-    FOR_EACH_MEMBER(number, allocation->live_in, allocation->set_words)
-    *APPEND(routine->unset, routine->unset_count) = slots->items[allocation->lives[number].slot];
+    FOR_EACH_MEMBER (number, allocation->live_in, allocation->set_words)
+        *APPEND(routine->unset, routine->unset_count) = slots->items[allocation->lives[number].slot];
     arena_adopt(&allocation->program->arena, routine->unset);
 }
 

@@ -9,6 +9,8 @@
 #define WARPLAB_ACCESS_H
 #include "engine/sim/checks/watch.h"
 
+enum { UNIT_COST = 2 }; /* Of a sector or a pass, towards the budget. */
+
 struct access {
     _Alignas(VECTOR_ALIGNMENT) uint64_t addresses[WARP_SIZE];
     const struct instruction *instruction;
@@ -52,12 +54,12 @@ INLINE void access_aim(struct access *access, const struct warp *warp, const str
 {
     if (base->size_class == CLASS_WIDE) {
         const uint64_t *bases = vector_of(warp, base);
-        FOR_ALL_LANES(lane)
-        access->addresses[lane] = bases[lane] + (uint64_t)offset;
+        FOR_ALL_LANES (lane)
+            access->addresses[lane] = bases[lane] + (uint64_t)offset;
     } else {
         const uint32_t *bases = vector_of(warp, base);
-        FOR_ALL_LANES(lane)
-        access->addresses[lane] = bases[lane] + (uint32_t)offset;
+        FOR_ALL_LANES (lane)
+            access->addresses[lane] = bases[lane] + (uint32_t)offset;
     }
 }
 
@@ -109,29 +111,29 @@ INLINE bool access_locate(const struct warp *warp, struct access *access)
     return is_in_bounds(region, offset, access->shape->span) && access_is_allowed(access, region, offset);
 }
 
-INLINE void count_access(struct counters *counters, const struct access *access, struct toll toll,
-                         bool is_request)
+INLINE void count_access(struct counters *counters, enum access_kind kind, enum ptx_space space,
+                         uint32_t lanes, struct toll toll, bool is_request)
 {
-    if (access->kind == ACCESS_ATOMIC) {
+    if (kind == ACCESS_ATOMIC) {
         counters->atomics += is_request;
         counters->atomic_conflicts += toll.excess;
-        counters->global_atomic_lanes += access->region->space == PTX_GLOBAL ? lane_count(access->lanes) : 0;
-    } else if (access->kind == ACCESS_TEXTURE) {
+        counters->global_atomic_lanes += space == PTX_GLOBAL ? lane_count(lanes) : 0;
+    } else if (kind == ACCESS_TEXTURE) {
         counters->texture_requests += is_request;
-    } else if (access->region->space == PTX_SHARED) {
+    } else if (space == PTX_SHARED) {
         counters->shared_requests += is_request;
         counters->shared_passes += toll.units;
         counters->shared_bank_conflicts += toll.excess;
-    } else if (access->region->space == PTX_GLOBAL && access->kind == ACCESS_LOAD) {
+    } else if (space == PTX_GLOBAL && kind == ACCESS_LOAD) {
         counters->global_load_requests += is_request;
         counters->global_load_sectors += toll.units;
-    } else if (access->region->space == PTX_GLOBAL) {
+    } else if (space == PTX_GLOBAL) {
         counters->global_store_requests += is_request;
         counters->global_store_sectors += toll.units;
-    } else if (access->region->space == PTX_CONST) {
+    } else if (space == PTX_CONST) {
         counters->constant_requests += is_request;
         counters->constant_replays += toll.units - 1U;
-    } else if (access->region->space == PTX_LOCAL) {
+    } else if (space == PTX_LOCAL) {
         counters->local_requests += is_request;
     }
 }
@@ -145,14 +147,15 @@ INLINE void access_count(struct warp *warp, struct access *access)
 
     if (shape->space != space) {
         shape->space = space;
+        shape->route.region = NULL;
         memset(shape->tolls, 0, sizeof shape->tolls);
     }
     if (!toll->units)
         *toll = shape_toll(shape, access->lowest % SECTOR_BYTES, access->kind);
-    count_access(&block->counters[access->instruction->site], access, *toll,
+    count_access(&block->counters[access->instruction->site], access->kind, space, access->lanes, *toll,
                  !(access->counted_spaces >> space & 1));
     access->counted_spaces |= 1U << space;
-    block->clock += 2 * toll->units;
+    block->clock += UNIT_COST * toll->units;
     if (block->serial == 1 || warp->is_observed)
         access_show(warp, access, *toll);
 }
@@ -161,7 +164,8 @@ INLINE bool access_next(struct warp *warp, struct access *access)
 {
     if (!access->remaining)
         return false;
-    if (!shape_fits(access->shape, access->addresses, access->remaining, access->width) ||
+    if (access->shape->width != access->width ||
+        !shape_fits_uint64_t(access->shape, access->addresses, access->remaining) ||
         !access_locate(warp, access))
         access_sort_out(warp, access);
 

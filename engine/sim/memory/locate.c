@@ -92,8 +92,8 @@ void access_enter_frame(struct warp *warp, struct access *access)
                       "%s a local array of a function that has returned", verb_of(access));
 
     const uint32_t stride = (uint32_t)(access->memory->size / WARP_SIZE);
-    FOR_ALL_LANES(lane)
-    access->local_steps[lane] = access->steps[lane] + (uint32_t)lane * stride;
+    FOR_ALL_LANES (lane)
+        access->local_steps[lane] = access->steps[lane] + (uint32_t)lane * stride;
     access->steps = access->local_steps;
     access->is_dense = false;
 }

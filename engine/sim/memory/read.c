@@ -1,4 +1,4 @@
-#include "engine/sim/memory/read.h"
+#include "engine/sim/memory/access.h"
 
 struct doubt access_doubt(const struct warp *warp, const struct access *access, uint32_t lane, size_t at,
                           size_t size)
@@ -18,7 +18,7 @@ struct doubt access_doubt(const struct warp *warp, const struct access *access, 
                            .size = (uint8_t)size };
 }
 
-void access_raise_doubts(struct warp *warp, const struct access *access, size_t at, size_t size,
+static void raise_doubts(struct warp *warp, const struct access *access, size_t at, size_t size,
                          const struct operand *result, uint32_t lanes)
 {
     const struct instruction *instruction = access->instruction;
@@ -53,21 +53,45 @@ void access_raise_doubts(struct warp *warp, const struct access *access, size_t 
 #define READ_AS(type)                                                                                        \
     case sizeof(type): {                                                                                     \
         type found[WARP_SIZE];                                                                               \
-        gather_##type(warp, access, at, result, found);                                                      \
-        FOR_ALL_LANES(lane)                                                                                  \
-        values[lane] = found[lane];                                                                          \
+        shape_gather_##type(access->shape, lowest, found);                                                   \
+        FOR_ALL_LANES (lane)                                                                                 \
+            values[lane] = found[lane];                                                                      \
         break;                                                                                               \
     }
 
-VECTORISED void access_read(struct warp *warp, const struct access *access, size_t at, size_t size,
-                            const struct operand *result, uint64_t *values)
+INLINE void gather(const struct access *access, size_t at, size_t size, uint64_t *restrict values)
 {
-    if (at == 0)
-        access_watch_read(warp, access);
+    const unsigned char *lowest = access->memory->bytes + access->first + at;
+
+    if (access->region->is_in_frame) {
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            values[lane] = memory_get(access->memory, access_offset(access, lane) + at, size);
+        return;
+    }
     switch (size) {
         READ_AS(uint8_t)
         READ_AS(uint16_t)
         READ_AS(uint32_t)
         READ_AS(uint64_t)
     }
+}
+
+VECTORISED void access_read(struct warp *warp, const struct access *access, size_t at, size_t size,
+                            const struct operand *result, uint64_t *values)
+{
+    const uint64_t poison = UINT64_MAX >> (64 - 8 * size);
+    uint32_t suspects = 0;
+
+    if (at == 0 && access_is_contested(access)) {
+        access_glance(warp, access, USE_READ);
+        if (access->region->scrutiny == SCRUTINY_SCREEN)
+            access_screen(warp, access, USE_READ);
+    }
+    gather(access, at, size, values);
+    FOR_ALL_LANES (lane)
+        suspects |= lane_if(values[lane] == poison, lane);
+    if (access->region->scrutiny >= SCRUTINY_EXAMINE_WORDS)
+        suspects = ALL_LANES;
+    if (suspects & access->lanes)
+        raise_doubts(warp, access, at, size, result, suspects & access->lanes);
 }

@@ -74,8 +74,7 @@ INLINE bool visit_row(const struct warp *warp, const struct access *access, stru
         (cursor->size == 0 && first % PAGE_BYTES + row_bytes > PAGE_BYTES))
         return false;
     uint64_t *cells = cell_at(cursor, first, use);
-    FOR_ALL_LANES(lane)
-    {
+    FOR_ALL_LANES (lane) {
         const bool is_silent = use == USE_WRITE && words[lane] == (uint32_t)values[lane];
         cells[lane] =
             cell_after(cells[lane], visitor + ((uint64_t)lane << THREAD_SHIFT), use, READ_MARKS, is_silent);
@@ -85,8 +84,8 @@ INLINE bool visit_row(const struct warp *warp, const struct access *access, stru
         if (!cells[lane])
             suspect(cursor, first + (size_t)lane * WORD_BYTES);
     if (use == USE_WRITE) {
-        FOR_ALL_LANES(lane)
-        words[lane] = (uint32_t)values[lane];
+        FOR_ALL_LANES (lane)
+            words[lane] = (uint32_t)values[lane];
         memory_mark_written(access->memory, first, row_bytes);
     }
     return true;

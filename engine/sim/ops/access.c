@@ -1,7 +1,6 @@
 #include "engine/sim/ops/access.h"
 
 #include "engine/sim/checks/fault.h"
-#include "engine/sim/memory/read.h"
 #include "engine/sim/ops/forms.h"
 
 enum { LOAD_COST = 14, STORE_COST = 20, STORE_LANE_COST = 2, WIDTH_LIMIT = 16 };
@@ -13,6 +12,17 @@ static void note_poll(struct warp *warp, const struct access *access)
     warp_note_poll(warp, access->addresses[first_lane(access->lanes)], false);
     FOR_EACH_LANE (lane, access->instruction->is_atomic ? access->lanes : 0)
         ordering_acquire(warp, lane, access->addresses[lane]);
+}
+
+static void note_route(const struct access *access)
+{
+    struct region *region = access->region;
+
+    if (region->scrutiny == SCRUTINY_GLANCE && !region->is_in_frame && !access->instruction->is_volatile &&
+        !access->instruction->is_atomic)
+        access->shape->route = (struct route){ .region = region,
+                                               .bytes = access->memory->bytes + region->offset,
+                                               .last_offset = region->size - access->shape->span };
 }
 
 VECTORISED static void load(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
@@ -29,36 +39,95 @@ VECTORISED static void load(struct warp *warp, const struct instruction *instruc
             note_poll(warp, &access);
         for (size_t part = 0; part < instruction->result_count; part++) {
             access_read(warp, &access, part * size, size, &instruction->operands[part], values);
-            FOR_ALL_LANES(lane)
-            values[lane] = widen(values[lane], type);
+            FOR_ALL_LANES (lane)
+                values[lane] = widen(values[lane], type);
             set_lanes(warp, &instruction->operands[part], access.lanes, values);
         }
+        note_route(&access);
     }
 }
 
-/* The same, for the usual case that values fill their registers. */
-#define DEFINE_LOAD(name, type)                                                                              \
+/* Most loads have the shape and region of their last time, and need only their bounds checked and their cost
+ * counted. Returns false if this is not such a load. */
+INLINE bool follow_route(const struct warp *warp, const struct instruction *instruction,
+                         const struct shape *shape, uint32_t lanes, uint64_t *offset)
+{
+    const struct operand *base = sources_of(instruction);
+    uint64_t lowest;
+
+    if (!shape->route.region || warp->is_observed)
+        return false;
+    if (base->size_class == CLASS_WIDE) {
+        const uint64_t *bases = vector_of(warp, base);
+        if (!shape_fits_uint64_t(shape, bases, lanes))
+            return false;
+        lowest = bases[shape->lowest_lane] + (uint64_t)instruction->offset;
+    } else {
+        const uint32_t *bases = vector_of(warp, base);
+        if (!shape_fits_uint32_t(shape, bases, lanes))
+            return false;
+        lowest = bases[shape->lowest_lane] + (uint32_t)instruction->offset;
+    }
+    *offset = lowest - shape->route.region->address;
+    return *offset <= shape->route.last_offset && !(*offset & (shape->width - 1)) &&
+           shape->tolls[*offset % SECTOR_BYTES].units;
+}
+
+INLINE void count_routed(struct block *block, const struct instruction *instruction,
+                         const struct shape *shape, uint64_t offset)
+{
+    const struct toll toll = shape->tolls[offset % SECTOR_BYTES];
+
+    if (shape->space == PTX_SHARED)
+        watch_glance(block, shape->route.region, USE_READ, (uint32_t)offset, (uint32_t)offset + shape->span);
+    count_access(&block->counters[instruction->site], ACCESS_LOAD, shape->space, shape->lanes, toll, true);
+    block->clock += UNIT_COST * toll.units;
+}
+
+/* For loads of PARTS values of the type, into registers of the type REGISTER. */
+#define DEFINE_LOAD(name, type, PARTS, REGISTER)                                                             \
     VECTORISED static void name(struct warp *warp, const struct instruction *instruction, uint32_t lanes)    \
     {                                                                                                        \
-        struct access access;                                                                                \
+        const struct shape *shape = &warp->block->shapes[instruction->shape];                                \
+        type values[PARTS][WARP_SIZE], most = 0;                                                             \
+        uint64_t offset;                                                                                     \
                                                                                                              \
-        access_begin(&access, warp, instruction, ACCESS_LOAD, sizeof(type) * instruction->result_count,      \
-                     lanes);                                                                                 \
-        access_aim(&access, warp, sources_of(instruction), instruction->offset);                             \
-        while (access_next(warp, &access)) {                                                                 \
-            if (instruction->is_atomic | instruction->is_volatile)                                           \
-                note_poll(warp, &access);                                                                    \
-            access_watch_read(warp, &access);                                                                \
-            for (size_t part = 0; part < instruction->result_count; part++) {                                \
-                type values[WARP_SIZE], *results = vector_of(warp, &instruction->operands[part]);            \
-                gather_##type(warp, &access, part * sizeof(type), &instruction->operands[part], values);     \
-                FOR_ALL_LANES(lane)                                                                          \
-                results[lane] = BLEND(access.lanes, lane, values[lane], results[lane]);                      \
-            }                                                                                                \
+        if (!follow_route(warp, instruction, shape, lanes, &offset))                                         \
+            return load(warp, instruction, lanes);                                                           \
+        for (int part = 0; part < PARTS; part++) {                                                           \
+            shape_gather_##type(shape, shape->route.bytes + offset + part * sizeof(type), values[part]);     \
+            FOR_ALL_LANES (lane)                                                                             \
+                most = MAX(most, values[part][lane]);                                                        \
         }                                                                                                    \
+        if (most == (type)-1) /* Some value looks unwritten. */                                              \
+            return load(warp, instruction, lanes);                                                           \
+        for (int part = 0; part < PARTS; part++) {                                                           \
+            REGISTER *results = vector_of(warp, &instruction->operands[part]);                               \
+            FOR_ALL_LANES (lane)                                                                             \
+                results[lane] = BLEND(lanes, lane, values[part][lane], results[lane]);                       \
+        }                                                                                                    \
+        count_routed(warp->block, instruction, shape, offset);                                               \
     }
-DEFINE_LOAD(load_narrow, uint32_t)
-DEFINE_LOAD(load_wide, uint64_t)
+DEFINE_LOAD(load_byte, uint8_t, 1, uint32_t)
+DEFINE_LOAD(load_word, uint32_t, 1, uint32_t)
+DEFINE_LOAD(load_two_words, uint32_t, 2, uint32_t)
+DEFINE_LOAD(load_four_words, uint32_t, 4, uint32_t)
+DEFINE_LOAD(load_wide, uint64_t, 1, uint64_t)
+DEFINE_LOAD(load_two_wide, uint64_t, 2, uint64_t)
+
+static handler *quickest_load(const struct instruction *instruction)
+{
+    const int bits = instruction->type.bits, parts = instruction->result_count;
+
+    for (int i = 0; i < parts; i++)
+        if ((instruction->operands[i].size_class == CLASS_WIDE) != (bits == 64))
+            return load;
+    if (bits == 64)
+        return parts == 1 ? load_wide : load_two_wide;
+    if (bits == 32)
+        return parts == 1 ? load_word : parts == 2 ? load_two_words : load_four_words;
+    return bits == 8 && parts == 1 && instruction->type.kind != PTX_SIGNED ? load_byte : load;
+}
 
 void store_part(struct warp *warp, const struct access *access, size_t at, size_t size,
                 const struct operand *source, const uint64_t *values, uint32_t padding)
@@ -159,17 +228,13 @@ static void decode_load(struct decoder *decoder)
     struct instruction *instruction = decoder->instruction;
     const size_t parts = take_access_modifiers(decoder);
     const struct ptx_operand *results = take_list(decoder, parts);
-    bool fills_registers = instruction->type.bits >= 32;
 
-    for (size_t i = 0; i < parts; i++) {
+    for (size_t i = 0; i < parts; i++)
         add_result(decoder, &results[i], instruction->type);
-        fills_registers &=
-            (instruction->operands[i].size_class == CLASS_WIDE) == (instruction->type.bits == 64);
-    }
     instruction->offset = take_address(decoder);
     mark_sources_decisive(decoder);
-    instruction->cost = LOAD_COST * (uint32_t)parts;
-    instruction->run = !fills_registers ? load : instruction->type.bits == 64 ? load_wide : load_narrow;
+    instruction->cost = LOAD_COST * (uint32_t)parts * (instruction->is_volatile ? 4 : 1);
+    instruction->run = quickest_load(instruction);
 }
 
 static void decode_store(struct decoder *decoder)

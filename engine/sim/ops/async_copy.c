@@ -49,8 +49,8 @@ static void write_destination(struct warp *warp, const struct pending_copy *copy
     while (access_next(warp, &access)) {
         for (size_t word = 0; word < access.width / WORD_BYTES; word++) {
             const uint32_t blank = has_landed ? copy->unwritten[word] & access.lanes : access.lanes;
-            FOR_ALL_LANES(lane)
-            values[lane] = copy->words[word][lane];
+            FOR_ALL_LANES (lane)
+                values[lane] = copy->words[word][lane];
             access_write(warp, &access, word * WORD_BYTES, WORD_BYTES, values, blank);
             FOR_EACH_LANE (lane, access.lanes)
                 *memory_doubt(access.memory, access_offset(&access, lane) + word * WORD_BYTES) =

@@ -6,14 +6,15 @@
 #include "engine/sim/ops/forms.h"
 #include "engine/sim/ops/half.h"
 
-enum { WAITING_LIMIT = 1 << 19, ATOMIC_COST = 60, ATOMIC_LANE_COST = 5 };
+enum { WAITING_LIMIT = 1 << 16, ATOMIC_COST = 80, ATOMIC_LANE_COST = 7 };
 enum operation { ADD, INCREMENT, DECREMENT, XOR, EXCHANGE, MINIMUM, MAXIMUM, AND, OR, SWAP };
 
 struct logged_atomic {
     const struct instruction *instruction;
     struct region *region;
-    size_t offset;
-    uint64_t value;
+    size_t first;
+    uint32_t lanes, steps[WARP_SIZE];
+    uint64_t values[WARP_SIZE];
 };
 
 INLINE uint64_t add(struct ptx_type type, uint64_t a, uint64_t b, bool flushes)
@@ -68,20 +69,50 @@ INLINE uint64_t apply(const struct instruction *instruction, struct region *regi
     return old;
 }
 
+static void apply_log(struct atomic_log *log)
+{
+    for (size_t i = 0; i < log->count; i++) {
+        const struct logged_atomic *entry = &log->entries[i];
+        FOR_EACH_LANE (lane, entry->lanes)
+            apply(entry->instruction, entry->region, &entry->region->memory,
+                  entry->first + entry->steps[lane], entry->values[lane], 0);
+    }
+    log->queue->waiting -= log->count;
+    free(log->entries);
+    log->entries = NULL;
+    log->count = 0;
+}
+
 void atomic_log_finish(struct atomic_log *log)
 {
     struct atomic_queue *queue = log->queue;
 
     log->is_finished = true;
-    for (; queue->applied < queue->count && queue->logs[queue->applied].is_finished; queue->applied++) {
-        log = &queue->logs[queue->applied];
-        for (size_t i = 0; i < log->count; i++) {
-            const struct logged_atomic *entry = &log->entries[i];
-            apply(entry->instruction, entry->region, &entry->region->memory, entry->offset, entry->value, 0);
-        }
-        queue->waiting -= log->count;
-        free(log->entries);
+    for (; queue->applied < queue->count && queue->logs[queue->applied].is_finished; queue->applied++)
+        apply_log(&queue->logs[queue->applied]);
+}
+
+/* Returns false, having caught up, if all earlier blocks have finished and there is no need to wait. */
+static bool defer(struct block *block, const struct access *access, const uint64_t *values)
+{
+    struct atomic_log *log = block->log;
+
+    if (log == &log->queue->logs[log->queue->applied]) {
+        if (log->count)
+            apply_log(log);
+        return false;
     }
+    if (++log->queue->waiting > WAITING_LIMIT)
+        block_demand_order(block);
+
+    struct logged_atomic *entry = APPEND(log->entries, log->count);
+    entry->instruction = access->instruction;
+    entry->region = access->region;
+    entry->first = access->first;
+    entry->lanes = access->lanes;
+    memcpy(entry->steps, access->steps, sizeof entry->steps);
+    memcpy(entry->values, values, sizeof entry->values);
+    return true;
 }
 
 static uint32_t unwritten_lanes(const struct access *access)
@@ -92,18 +123,6 @@ static uint32_t unwritten_lanes(const struct access *access)
         lanes |= (uint32_t)memory_is_unwritten(access->memory, access_offset(access, lane), access->width)
                  << lane;
     return lanes;
-}
-
-static void log_lanes(struct block *block, const struct access *access, const uint64_t *values)
-{
-    struct atomic_log *log = block->log;
-
-    if ((log->queue->waiting += lane_count(access->lanes)) > WAITING_LIMIT)
-        block_demand_order(block);
-    FOR_EACH_LANE (lane, access->lanes)
-        *APPEND(log->entries, log->count) =
-            (struct logged_atomic){ access->instruction, access->region, access_offset(access, lane),
-                                    values[lane] };
 }
 
 /* An exchange relies on the old value only if the thread goes on to use it. */
@@ -180,9 +199,7 @@ VECTORISED static void run_atomic(struct warp *warp, const struct instruction *i
             block_keep_order(block);
         if (region->scrutiny == SCRUTINY_SCREEN)
             access_screen(warp, &access, USE_ATOMIC);
-        if (region->space == PTX_GLOBAL && block->log)
-            log_lanes(block, &access, bs);
-        else
+        if (region->space != PTX_GLOBAL || !block->log || !defer(block, &access, bs))
             update_lanes(warp, &access, bs, cs, unwritten);
     }
 }

@@ -16,7 +16,8 @@ struct atomic_log {
 
 struct atomic_queue {
     struct atomic_log *logs;
-    size_t count, applied;
+    size_t count;
+    atomic_size_t applied;
     atomic_size_t waiting; /* Entries in all the logs. */
 };
 

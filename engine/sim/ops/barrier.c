@@ -32,8 +32,7 @@ static void open_barrier(struct block *block, uint32_t number, bool is_for_all)
         block->epoch++;
         ordering_barrier(block);
     }
-    FOR_EACH_PATH(warp, path, block)
-    {
+    FOR_EACH_PATH (warp, path, block) {
         if (path->state != PATH_AT_BARRIER || path->barrier != number)
             continue;
         FOR_EACH_LANE (lane, is_for_all ? 0 : path->lanes)
@@ -106,11 +105,10 @@ void barriers_settle(struct block *block)
     struct warp *first_warp = NULL;
     const struct path *first = NULL;
 
-    FOR_EACH_PATH(warp, path, block)
-    if (path->state == PATH_READY || path->state == PATH_YIELDED)
-        return;
-    FOR_EACH_PATH(warp, path, block)
-    {
+    FOR_EACH_PATH (warp, path, block)
+        if (path->state == PATH_READY || path->state == PATH_YIELDED)
+            return;
+    FOR_EACH_PATH (warp, path, block) {
         if (path->state == PATH_AT_COLLECTIVE)
             fault_stuck_lanes(warp, path);
         if (!first) {

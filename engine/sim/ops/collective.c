@@ -38,8 +38,7 @@ VECTORISED static void arrive(struct warp *warp, const struct instruction *instr
     uint32_t wanted = 0;
 
     get_lanes(warp, sources_of(instruction), values);
-    FOR_ALL_LANES(lane)
-    {
+    FOR_ALL_LANES (lane) {
         exchange->values[lane] = BLEND(lanes, lane, values[lane], exchange->values[lane]);
         exchange->members[lane] = BLEND(lanes, lane, masks[lane] | LANE_BIT[lane], exchange->members[lane]);
         wanted |= BLEND(lanes, lane, masks[lane], 0U);
@@ -102,8 +101,7 @@ VECTORISED static void shuffle(struct warp *warp, const struct instruction *inst
     const enum shuffle mode = instruction->variant;
     uint32_t *results = vector_of(warp, instruction->operands), origins[WARP_SIZE], inside = 0;
 
-    FOR_ALL_LANES(lane)
-    {
+    FOR_ALL_LANES (lane) {
         const int b = bs[lane] & 31, group = cs[lane] >> 8 & 31,
                   edge = (lane & group) | (cs[lane] & 31 & ~group);
         const int origin = mode == UP          ? lane - b
@@ -116,8 +114,7 @@ VECTORISED static void shuffle(struct warp *warp, const struct instruction *inst
     }
     if (warp->doubted_slots || exchange->doubted || exchange->present != ALL_LANES)
         shuffle_doubts(warp, instruction, lanes, origins);
-    FOR_ALL_LANES(lane)
-    {
+    FOR_ALL_LANES (lane) {
         const uint32_t value =
             (uint32_t)exchange->values[origins[lane]] & -(exchange->present >> origins[lane] & 1);
         results[lane] = BLEND(lanes, lane, value, results[lane]);
@@ -140,8 +137,8 @@ INLINE uint32_t lanes_offering(const struct exchange *exchange, uint64_t value)
 {
     uint32_t lanes = 0;
 
-    FOR_ALL_LANES(lane)
-    lanes |= lane_if(exchange->values[lane] == value, lane);
+    FOR_ALL_LANES (lane)
+        lanes |= lane_if(exchange->values[lane] == value, lane);
     return lanes;
 }
 
@@ -154,8 +151,7 @@ VECTORISED static void vote(struct warp *warp, const struct instruction *instruc
     const enum vote mode = instruction->variant;
     uint64_t results[WARP_SIZE];
 
-    FOR_ALL_LANES(lane)
-    {
+    FOR_ALL_LANES (lane) {
         const uint32_t voters = exchange->members[lane] & exchange->present, ayes = all_ayes & voters;
         results[lane] = mode == BALLOT ? ayes
                         : mode == ANY  ? ayes != 0

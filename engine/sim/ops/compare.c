@@ -35,8 +35,8 @@ INLINE void set_truths(struct warp *warp, const struct instruction *instruction,
         const uint32_t outcomes = (uint32_t)instruction->variant;                                            \
         uint32_t truths = 0;                                                                                 \
                                                                                                              \
-        FOR_ALL_LANES(lane)                                                                                  \
-        truths |= lane_if(outcomes & OUTCOME(T##_of(as[lane]), T##_of(bs[lane])), lane);                     \
+        FOR_ALL_LANES (lane)                                                                                 \
+            truths |= lane_if(outcomes & OUTCOME(T##_of(as[lane]), T##_of(bs[lane])), lane);                 \
         set_truths(warp, instruction, lanes, truths, ~truths);                                               \
     }
 #define OUTCOME(a, b)                                                                                        \
@@ -121,6 +121,7 @@ static void decode_setp(struct decoder *decoder)
     take_comparison(decoder, type);
     if (!decoder->has_failed)
         decoder->instruction->run = is_half(type) ? compare_halves : handlers[type.kind][type.bits / 32];
+    decoder->instruction->cost *= 2;
     decoder->instruction->lane_cost = is_half(type) ? 10 : 0;
     honour_float_options(decoder->instruction);
 }
@@ -210,8 +211,7 @@ static void decode_logic(struct decoder *decoder)
         const T *bs = vector_of(warp, &instruction->operands[2]);                                            \
         const uint32_t truths = get_predicate(warp, &instruction->operands[3]);                              \
                                                                                                              \
-        FOR_ALL_LANES(lane)                                                                                  \
-        {                                                                                                    \
+        FOR_ALL_LANES (lane) {                                                                               \
             const T chosen = BLEND(truths, lane, as[lane], bs[lane]);                                        \
             results[lane] = BLEND(lanes, lane, chosen, results[lane]);                                       \
         }                                                                                                    \

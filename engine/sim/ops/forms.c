@@ -69,8 +69,8 @@ INLINE void run_flushed(struct warp *warp, const struct instruction *instruction
         if (source->size_class != CLASS_NARROW)
             continue;
         const uint32_t *values = vector_of(warp, source);
-        FOR_ALL_LANES(lane)
-        copies[i][lane] = flush_subnormal(values[lane]);
+        FOR_ALL_LANES (lane)
+            copies[i][lane] = flush_subnormal(values[lane]);
         *source = (struct operand){ .bank = BANK_SCRATCH,
                                     .size_class = CLASS_NARROW,
                                     .offset = (uint32_t)(i * sizeof *copies) };
@@ -97,8 +97,7 @@ VECTORISED static void run_with_options(struct warp *warp, const struct instruct
         fesetround(FE_TONEAREST);
     if (!is_single(instruction->type) || instruction->operands->size_class != CLASS_NARROW)
         return;
-    FOR_ALL_LANES(lane)
-    {
+    FOR_ALL_LANES (lane) {
         const uint32_t flushed = flushes ? flush_subnormal(results[lane]) : results[lane];
         const uint32_t clamped = flushed > f32_bits(INFINITY) ? 0 : MIN(flushed, f32_bits(1));
         results[lane] = BLEND(lanes, lane, saturates ? clamped : flushed, results[lane]);

@@ -51,8 +51,7 @@ REAL_TYPE(f64, double, uint64_t, 0xfff8000000000000)
         const C##_cell *cs = vector_of(warp, &instruction->operands[3]);                                     \
         __attribute__((unused)) const int variant = instruction->variant;                                    \
                                                                                                              \
-        FOR_ALL_LANES(lane)                                                                                  \
-        {                                                                                                    \
+        FOR_ALL_LANES (lane) {                                                                               \
             __attribute__((unused)) const A a = A##_of(as[lane]);                                            \
             __attribute__((unused)) const B b = B##_of(bs[lane]);                                            \
             __attribute__((unused)) const C c = C##_of(cs[lane]);                                            \

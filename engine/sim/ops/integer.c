@@ -215,21 +215,23 @@ static void decode_halves(struct decoder *decoder)
     use_lane_function(instruction, operate_on_halves);
 }
 
-/* The carry is an extra result, an extra source, or both. */
+/* The carry is an extra result, an extra source, or both. As on the hardware, a subtraction adds the
+ * complement, so its carry means "no borrow". */
 static void run_with_carry(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
     const struct ptx_type type = { PTX_UNSIGNED, instruction->type.bits, false };
     const struct operand *sources = sources_of(instruction);
     const int operation = instruction->variant & OPERATION_MASK, last = operation == OPERATION_mad ? 2 : 1;
+    const bool subtracts = operation == OPERATION_sub;
 
     FOR_EACH_LANE (lane, lanes) {
         const uint64_t factors[] = { get_lane(warp, &sources[0], lane), get_lane(warp, &sources[1], lane) };
-        const s128 a = exact(operation == OPERATION_mad ? (uint64_t)product_part(instruction, factors, false)
-                                                        : factors[0],
-                             type);
-        const s128 b = exact(get_lane(warp, &sources[last], lane), type) +
-                       (source_count(instruction) > last + 1 ? get_lane(warp, &sources[last + 1], lane) : 0);
-        const s128 result = operation == OPERATION_sub ? a - b : a + b;
+        const uint64_t a =
+            operation == OPERATION_mad ? (uint64_t)product_part(instruction, factors, false) : factors[0];
+        const uint64_t b = get_lane(warp, &sources[last], lane);
+        const bool carry =
+            source_count(instruction) > last + 1 ? get_lane(warp, &sources[last + 1], lane) : subtracts;
+        const s128 result = exact(a, type) + exact(subtracts ? ~b : b, type) + carry;
         set_lane(warp, &instruction->operands[0], lane, (uint64_t)result);
         if (instruction->result_count == 2)
             set_lane(warp, &instruction->operands[1], lane, result >> type.bits != 0);

@@ -172,14 +172,14 @@ static void move_part(struct warp *warp, const struct access *access, const stru
 
     get_lanes(warp, operand, held);
     if (access->kind == ACCESS_STORE) {
-        FOR_ALL_LANES(lane)
-        held[lane] >>= spot.shift;
+        FOR_ALL_LANES (lane)
+            held[lane] >>= spot.shift;
         store_part(warp, access, at, size, operand, held, 0);
         return;
     }
     access_read(warp, access, at, size, spot.shift ? NULL : operand, values);
-    FOR_ALL_LANES(lane)
-    values[lane] = values[lane] << spot.shift | (held[lane] & ((1ULL << spot.shift) - 1));
+    FOR_ALL_LANES (lane)
+        values[lane] = values[lane] << spot.shift | (held[lane] & ((1ULL << spot.shift) - 1));
     set_lanes(warp, operand, access->lanes, values);
 }
 

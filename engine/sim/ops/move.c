@@ -47,8 +47,8 @@ VECTORISED static void pack(struct warp *warp, const struct instruction *instruc
 
     for (int i = 0; i < source_count(instruction); i++) {
         const uint32_t *pieces = vector_of(warp, &sources_of(instruction)[i]);
-        FOR_ALL_LANES(lane)
-        whole[lane] |= (uint64_t)(pieces[lane] & UINT32_MAX >> (32 - bits)) << i * bits;
+        FOR_ALL_LANES (lane)
+            whole[lane] |= (uint64_t)(pieces[lane] & UINT32_MAX >> (32 - bits)) << i * bits;
     }
     set_lanes(warp, instruction->operands, lanes, whole);
 }
@@ -61,8 +61,8 @@ VECTORISED static void unpack(struct warp *warp, const struct instruction *instr
     get_lanes(warp, sources_of(instruction), whole);
     for (int i = 0; i < instruction->result_count; i++) {
         uint32_t *pieces = vector_of(warp, &instruction->operands[i]);
-        FOR_ALL_LANES(lane)
-        pieces[lane] = BLEND(lanes, lane, (uint32_t)(whole[lane] >> i * bits), pieces[lane]);
+        FOR_ALL_LANES (lane)
+            pieces[lane] = BLEND(lanes, lane, (uint32_t)(whole[lane] >> i * bits), pieces[lane]);
     }
 }
 
