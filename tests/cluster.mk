@@ -2,9 +2,9 @@
 # Their packages are unpacked in .deps/cluster, never installed, so no system service starts, now or at boot.
 
 .PHONY: check-cluster
-check-cluster: $(BUILD)/cluster_tests $(BUILD)/warplab
+check-cluster: $(BUILD)/test_cluster $(BUILD)/warplab
 	@export UNPACK_IN=$(DEPS)/cluster; $(call GET_PACKAGES,tests/packages/cluster.txt)
 	$(TEST_ENVIRONMENT) tests/cluster/with_cluster.sh $(abspath $(BUILD)/warplab $<)
 
-$(BUILD)/cluster_tests: $(BUILD)/tests/cluster/tests.o $(SUPPORT_OBJECTS) $(KIT_OBJECTS)
-	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+$(BUILD)/tests/test_cluster.o: $(BUILD)/tests/cluster/tests.o
+	cp $< $@

@@ -82,7 +82,8 @@ end
 function references.compiled(lab, wanted)
     local editions, seen, texts = {}, {}, {}
     for _, config in ipairs(next(wanted) and configurations(lab) or {}) do
-        local plan = runner.plan(runner.prepare(runner.merge({}, config, { backend = "sim" })))
+        local job = runner.prepare(runner.merge({}, config, { backend = "sim" }))
+        local plan = not families.obstacle(job.stage, job.problem, "sim", true) and runner.plan(job)
         local path = plan and plan.source and native.real_path(plan.source)
         if plan and path and wanted[path] then
             local request = { source = path, header_folder = plan.header_folder, defines = plan.defines, kernels = {} }

@@ -5,10 +5,10 @@
 
 #define SSH                                                                                                  \
     "export WARPLAB_LAUNCHER=\"ssh -F $CLUSTER/ssh_config gpubox\" "                                         \
-    "WARPLAB_REMOTE_PROGRAM=$CLUSTER/ssh/warplab;"
+    "WARPLAB_REMOTE_PROGRAM=\"exec $CLUSTER/ssh/warplab\";"
 #define RUN "warplab run matmul --stage naive --size 33,120 --backend sim --csv - "
 #define LONG_RUN                                                                                             \
-    "warplab run matmul --stage naive --size 1500,33 --backend sim --remote-sim --output c --csv - "
+    "warplab run matmul --stage naive --size 2500,33 --backend sim --remote-sim --output c --csv - "
 #define UNTIL(condition) "for i in $(seq 600); do " condition " && break; sleep 0.05; done; "
 #define REMOTE_WORKER "pgrep -xf \"$CLUSTER/ssh/warplab worker\""
 

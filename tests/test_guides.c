@@ -1,0 +1,55 @@
+/* The examples of the tutorial and the instructor's guide, as they stand there. A block whose fence names a
+ * file is that file, one of `sh` is run, and one of `text` must be in what the last run printed. */
+#include <string.h>
+
+#include "base/kit.h"
+#include "tests/support/class.h"
+
+static int follow(const char *page)
+{
+    const char *printed = "", *fence = get_file(keep(text_format("%s/docs/%s", kit_folder(), page)));
+    int scripts = 0;
+
+    while ((fence = strstr(fence, "\n```"))) {
+        const char *start = strchr(fence + 1, '\n') + 1, *end = strstr(start - 1, "\n```");
+        const char *label = keep(strndup(fence + 4, start - fence - 5));
+        const char *body = keep(strndup(start, end - start));
+
+        if (strchr(label, ' ')) {
+            put_file(strchr(label, ' ') + 1, keep(text_format("%s\n", body)));
+        } else if (text_equal(label, "sh")) {
+            printed = EXPECT(0, "set -e; export WARPLAB_WORK=$PWD/work\n%s", body).out;
+            scripts++;
+        } else if (text_equal(label, "text")) {
+            assert_contains(printed, body);
+        }
+        fence = end + 4;
+    }
+    return scripts;
+}
+
+TEST(the_tutorial_runs) { assert_true(follow("tutorial.md") >= 5); }
+
+TEST(the_instructors_guide_runs)
+{
+    put_file("roster.csv", "id,name\nann,Ann Lee\nbob,Bob Ode\n");
+    put_file("export.csv", "Student,ID,SIS Login ID,Section,Mirror (5)\n\"Lee, Ann\",1,ann,A,\n\"Ode, Bob\",2,bob,A,\n");
+    EXPECT(0, "warplab lab new source && mkdir -p class/ann && cp source/reverse.cu class/ann &&"
+              "cp -r class/ann class/bob && zip -qr submissions.zip class");
+    assert_true(follow("instructors.md") >= 7);
+    assert_booked("ann", "points", "8.1");
+    assert_contains(get_file("marks/canvas-upload.csv"), "bob,A,7.00");
+}
+
+TEST(a_sweep_varies_macros_and_settings_too)
+{
+    put_file("sweep.lua",
+             "local rows = warplab.sweep({ family = 'convolution', stage = 'naive', size = 16, backend = 'sim',\n"
+             "    vary = { filter = { 'sobel_x', 'identity' }, UNUSED = { 1, 2 } } })\n"
+             "assert(#rows == 4 and rows[2].UNUSED == 2 and rows[3].varied == 'UNUSED=1 filter=identity')\n"
+             "assert(rows[1].global_load_requests > rows[3].global_load_requests)\n"
+             "warplab.sweep({ family = 'convolution', vary = { filtre = { 1 } } })");
+    assert_contains(EXPECT(2, "warplab run sweep.lua").err, "sweep.lua:5: a sweep cannot vary \"filtre\"; did you mean");
+}
+
+RUN_TESTS(CASE(the_tutorial_runs), CASE(the_instructors_guide_runs), CASE(a_sweep_varies_macros_and_settings_too))
