@@ -33,7 +33,7 @@ local function is_litter(path)
 end
 
 ---@param folder string
----@param except? string A folder to leave out.
+---@param except? table<string, boolean> Files and folders to leave out.
 ---@return grading.File[]
 function files.in_folder(folder, except)
     local list = {}
@@ -43,11 +43,10 @@ function files.in_folder(folder, except)
             local path = prefix .. name
             local location = folder .. "/" .. path
             local kind = office.kind(location)
-            if kind == "folder" and depth < DEEPEST_FOLDER then
-                if location ~= except and not is_litter(path) then
-                    walk(path .. "/", depth + 1)
-                end
-            elseif not is_litter(path) then
+            local is_wanted = not is_litter(path) and not (except and except[location])
+            if is_wanted and kind == "folder" and depth < DEEPEST_FOLDER then
+                walk(path .. "/", depth + 1)
+            elseif is_wanted then
                 list[#list + 1] = { path = path, location = location, is_link = kind ~= "file" }
             end
         end

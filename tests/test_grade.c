@@ -63,6 +63,20 @@ TEST(every_submission_is_in_the_gradebook_or_listed_with_the_reason)
     assert_contains(student_cell("marks/problems.csv", "", "detail"), "write.cu is in no student's folder");
 }
 
+TEST(a_file_that_is_absent_is_a_listed_zero_and_one_in_utf16_is_no_zero)
+{
+    put_work("class/ann", RIGHT_BODY);
+    put_work("class/bob", RIGHT_BODY);
+    put_file("class/roster.csv", "id\nann\nbob\n");
+    EXPECT(1, "rm class/ann/launch.lua && iconv -t UTF-16 class/ann/write.cu >class/bob/write.cu &&" GRADE
+              "--roster class/roster.csv");
+    assert_problem("ann", "incomplete");
+    assert_booked("ann", "points", "10");
+    assert_contains(student_cell("marks/problems.csv", "bob", "detail"), "UTF-16");
+    assert_booked("bob", "write.right", "");
+    assert_int_equal(json_array_size(csv_rows(get_file("marks/gradebook.csv"))), 2);
+}
+
 TEST(work_is_found_however_it_was_wrapped)
 {
     put_work("all/ann/warplab-work/doubling", RIGHT_BODY);
@@ -144,6 +158,12 @@ TEST(adjustments_survive_marking_again_and_changes_are_listed)
     assert_booked("bob", "points", "11.5");
     assert_contains(get_file("marks/changes.csv"), "bob,,write.right,0,2");
     assert_null(strstr(get_file("marks/changes.csv"), "ann"));
+
+    EXPECT(1, "sed -i 's/is so/is not so/' class/ann/answers.lua && rm -r class/bob && " GRADE
+              "--adjustments none");
+    assert_problem("ann", "answer changed");
+    assert_problem("bob", "no longer there");
+    assert_false(file_exists("marks/feedback/bob.txt"));
 }
 
 TEST(an_adjustment_that_could_be_misread_is_refused_with_its_line)
@@ -268,6 +288,7 @@ TEST(a_wrong_call_overwrites_nothing)
 
 RUN_TESTS(CASE(a_class_gets_a_gradebook_feedback_and_a_report),
           CASE(every_submission_is_in_the_gradebook_or_listed_with_the_reason),
+          CASE(a_file_that_is_absent_is_a_listed_zero_and_one_in_utf16_is_no_zero),
           CASE(work_is_found_however_it_was_wrapped), CASE(a_claim_that_disagrees_is_told_apart_by_its_cause),
           CASE(marks_from_csv_alone_are_called_unverified),
           CASE(adjustments_survive_marking_again_and_changes_are_listed),

@@ -33,7 +33,8 @@ TEST(the_tutorial_runs) { assert_true(follow("tutorial.md") >= 5); }
 TEST(the_instructors_guide_runs)
 {
     put_file("roster.csv", "id,name\nann,Ann Lee\nbob,Bob Ode\n");
-    put_file("export.csv", "Student,ID,SIS Login ID,Section,Mirror (5)\n\"Lee, Ann\",1,ann,A,\n\"Ode, Bob\",2,bob,A,\n");
+    put_file("export.csv",
+             "Student,ID,SIS Login ID,Section,Mirror (5)\n\"Lee, Ann\",1,ann,A,\n\"Ode, Bob\",2,bob,A,\n");
     EXPECT(0, "warplab lab new source && mkdir -p class/ann && cp source/reverse.cu class/ann &&"
               "cp -r class/ann class/bob && zip -qr submissions.zip class");
     assert_true(follow("instructors.md") >= 7);
@@ -43,13 +44,16 @@ TEST(the_instructors_guide_runs)
 
 TEST(a_sweep_varies_macros_and_settings_too)
 {
-    put_file("sweep.lua",
-             "local rows = warplab.sweep({ family = 'convolution', stage = 'naive', size = 16, backend = 'sim',\n"
-             "    vary = { filter = { 'sobel_x', 'identity' }, UNUSED = { 1, 2 } } })\n"
-             "assert(#rows == 4 and rows[2].UNUSED == 2 and rows[3].varied == 'UNUSED=1 filter=identity')\n"
-             "assert(rows[1].global_load_requests > rows[3].global_load_requests)\n"
-             "warplab.sweep({ family = 'convolution', vary = { filtre = { 1 } } })");
-    assert_contains(EXPECT(2, "warplab run sweep.lua").err, "sweep.lua:5: a sweep cannot vary \"filtre\"; did you mean");
+    put_file(
+        "sweep.lua",
+        "local rows = warplab.sweep({ family = 'convolution', stage = 'naive', size = 16, backend = 'sim',\n"
+        "    vary = { filter = { 'sobel_x', 'box:5' }, UNUSED = { 1, 2 } } })\n"
+        "assert(#rows == 4 and rows[2].UNUSED == 2 and rows[3].varied == 'UNUSED=1 filter=box:5')\n"
+        "assert(rows[1].global_load_requests < rows[3].global_load_requests)\n"
+        "warplab.sweep({ family = 'convolution', vary = { filtre = { 1 } } })");
+    assert_contains(EXPECT(2, "warplab run sweep.lua").err,
+                    "sweep.lua:5: a sweep cannot vary \"filtre\"; did you mean");
 }
 
-RUN_TESTS(CASE(the_tutorial_runs), CASE(the_instructors_guide_runs), CASE(a_sweep_varies_macros_and_settings_too))
+RUN_TESTS(CASE(the_tutorial_runs), CASE(the_instructors_guide_runs),
+          CASE(a_sweep_varies_macros_and_settings_too))

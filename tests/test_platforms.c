@@ -73,7 +73,7 @@ TEST(canvas_gets_its_own_sheet_back_with_only_the_final_marks_added)
     "\"Participant 1\",\"Ann Lee\",b@example.edu,\"No submission\",,100.00,Yes,\"See me;\nsoon\"\n"
 #define POLISH(grade)                                                                                        \
     "Identyfikator;Nazwa;E-mail;Status;Ocena;Maksymalna ocena\nUczestnik 2;Ann Lee;a@b;Tak;" grade ";15,"    \
-                                                                                                   "00\n"
+    "00\n"
 
 TEST(moodle_gets_its_own_worksheet_back_in_any_language)
 {
@@ -98,6 +98,11 @@ TEST(a_platforms_number_or_a_namesake_never_takes_another_students_mark)
     assert_booked("2", "status", "missing");
     assert_booked("4", "status", "missing");
     assert_problem("3", "not on the roster");
+
+    put_work("numbered/2", RIGHT_BODY);
+    put_file("export.csv", "Doubling,Section,SIS User ID,ID,Student\n,A,2,7,Ann Lee\n,A,3,2,Bob Ode\n");
+    EXPECT(1, "warplab grade " DOUBLING " numbered --out other --sheet export.csv");
+    assert_contains(get_file("other/canvas-upload.csv"), "\n12.00,A,2,7,Ann Lee\n,A,3,2,Bob Ode\n");
 }
 
 static json_t *autograded(void)

@@ -18,6 +18,7 @@ local SIGNS = { late = -1, penalty = -1, bonus = 1 }
 ---@field is_share? boolean The points are a percentage of what the student earned.
 ---@field is_added? boolean It adds to the total. Any other takes the place of a mark.
 ---@field reason string
+---@field answer string The free text that it was given for, if its line says.
 ---@field place string Its file and line.
 
 ---@param whole grading.Scheme
@@ -56,7 +57,7 @@ local function understand(sheet, row, whole)
     end
     return { student = csv.cell(sheet, row, "student"), key = key, points = points, is_share = percents > 0,
         is_added = SIGNS[key] ~= nil, reason = csv.cell(sheet, row, "reason"),
-        place = ("%s:%d"):format(sheet.path, row.line) }
+        answer = csv.cell(sheet, row, "answer"), place = ("%s:%d"):format(sheet.path, row.line) }
 end
 
 ---@param path string
@@ -100,6 +101,17 @@ function adjustments.give(list, adjustment)
         end
     end
     list[#list + 1] = adjustment
+end
+
+---Whether its line shows another answer than the student's present one. Spreadsheets tidy spaces and signs.
+---@param adjustment grading.Adjustment
+---@param answer any
+---@return boolean
+function adjustments.is_outdated(adjustment, answer)
+    local function letters(text)
+        return (tostring(text):gsub("%A", ""))
+    end
+    return adjustment.answer ~= "" and letters(adjustment.answer) ~= letters(answer)
 end
 
 ---Appends a line with empty points for each mark that waits for the instructor.

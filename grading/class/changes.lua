@@ -51,14 +51,17 @@ function Changes:add(student, found, whole)
 end
 
 ---Call it once every student is added.
+---@return string[] keys Of those who had a mark and are gone.
 function Changes:add_departed()
+    local keys = {}
     for _, key in ipairs(mistakes.keys(self.before or {})) do
         local total = not self.now[key] and unpacked(self.before[key]).total
         if total then
             table.insert(self.list, { student = key, criterion = "total", before = total, reason = "no longer there" })
-            self.students = self.students + 1
+            self.students, keys[#keys + 1] = self.students + 1, key
         end
     end
+    return keys
 end
 
 ---Call it last, so that a run that is killed leaves the changes to be listed again.

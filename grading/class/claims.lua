@@ -31,7 +31,7 @@ function claims.read(path, lab)
             local complaint = (tonumber(csv.cell(sheet, cells, "format")) or 1) > 1 and "it is from a newer warplab"
                 or table.concat(cells, "", #sheet.header + 1) ~= "" and "the row has more cells than the header"
                 or row.points ~= "" and not csv.number(row.points) and ('"%s" is no number'):format(row.points)
-                or student and row.student ~= student and "it holds more than one student"
+                or student and row.student:lower() ~= student:lower() and "it holds more than one student"
                 or rows[key] and rows[key].points ~= row.points and key .. " is there twice"
             if complaint then
                 return nil, ("results.csv:%d: %s"):format(cells.line, complaint)

@@ -18,6 +18,8 @@ local verdict = require("grading.class.verdict")
 
 local grade = {}
 
+local FILE_OPTIONS = { "roster", "sheet", "adjustments" }
+
 ---@type grading.Class
 local class
 
@@ -27,7 +29,7 @@ local class
 ---@return table choices
 local function settle_choices(lab, call)
     local choices = store.open(lab)
-    for _, option in ipairs({ "roster", "sheet", "adjustments" }) do
+    for _, option in ipairs(FILE_OPTIONS) do
         local path = call[option] or choices[option]
         choices[option] = path and path ~= "none" and (native.real_path(path) or mistakes.raise(call[option]
             and "there is no file %s" or "%s is gone since the last run; give --%s FILE, or none", path, option)) or nil
@@ -50,9 +52,11 @@ local function read_lists(choices, lab)
     if platforms then
         sheet.choose_column(platforms, lab, choices.column)
     end
-    local as_roster = choices.roster and choices.roster ~= choices.sheet and sheet.read(choices.roster)
-    return as_roster and as_roster.roster or choices.roster and choices.roster ~= choices.sheet
-        and Roster.read(choices.roster) or platforms and platforms.roster, platforms
+    if not choices.roster or choices.roster == choices.sheet then
+        return platforms and platforms.roster, platforms
+    end
+    local export = sheet.read(choices.roster)
+    return export and export.roster or Roster.read(choices.roster), platforms
 end
 
 ---@param list grading.Adjustment[]
@@ -76,14 +80,15 @@ end
 
 ---What the kit could not settle may go better now, so it is tried again.
 ---@param record? grading.Record
+---@param gpu? string The card that it must have been timed on.
 ---@return boolean
-local function is_settled(record)
+local function is_settled(record, gpu)
     for _, mark in ipairs(record and record.marks or {}) do
         if mark.flagged then
             return false
         end
     end
-    return record ~= nil and not record.failure
+    return record ~= nil and not record.failure and (not gpu or record.gpu == gpu)
 end
 
 ---@param lab warplab.Lab
@@ -96,10 +101,11 @@ local function make_ready(lab, choices, submissions)
     if choices.gpu and not host.gpu() then
         mistakes.raise("--gpu needs a GPU: %s", select(2, host.gpu()))
     end
+    choices.gpu = choices.gpu and host.gpu().name
     choices.seed = choices.seed or safety.seed(lab)
     local compiler = office.compiler()
     local edition = native.sha256(table.concat({ safety.fingerprint(lab), choices.seed, native.kit_version,
-        compiler.compiler, compiler.library_bytes, choices.gpu and host.gpu().name or "" }, "\0"))
+        compiler.compiler, compiler.library_bytes }, "\0"))
     if choices.edition ~= edition then
         safety.check_solution(lab, choices.seed, store.path(".class/solution"))
     end
@@ -112,7 +118,11 @@ function grade.prepare(call)
     local lab = catalog.find(call.lab)
     local choices, whole = settle_choices(lab, call), scheme.of(lab)
     local roster, platforms = read_lists(choices, lab)
-    local list, strays = students.gather(call.submissions, lab, roster)
+    local own = { [native.work_folder] = true }
+    for _, option in ipairs(FILE_OPTIONS) do
+        own[choices[option] or ""] = true
+    end
+    local list, strays = students.gather(call.submissions, lab, roster, own)
 
     class = { lab = lab, scheme = whole, choices = choices, students = list, sheet = platforms, problems = {} }
     for i, path in ipairs(strays) do
@@ -128,7 +138,7 @@ function grade.prepare(call)
         local hash = students.stage(student, lab, choices.from_csv)
         student.basis = hash and native.sha256(hash .. (choices.edition or ""))
         local ticket = choices.edition and student.basis and { key = student.key, basis = student.basis }
-        if ticket and is_settled(marker.record(ticket)) then
+        if ticket and is_settled(marker.record(ticket), choices.gpu) then
             kept = kept + 1
         elseif ticket then
             store.forget("marks/" .. student.key)

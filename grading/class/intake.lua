@@ -6,6 +6,7 @@ local submit = require("grading.submit")
 local intake = {}
 
 local LARGEST_FILE, MOST_FILES, MOST_ZIPS, MOST_HEADERS = 4 << 20, 2000, 20, 20
+local MOST_BYTES = 128 << 20 -- Of all its zips together.
 local HARMLESS = { pdf = true, md = true, html = true, png = true, jpg = true, svg = true, docx = true }
 
 ---@class grading.Note
@@ -15,6 +16,7 @@ local HARMLESS = { pdf = true, md = true, html = true, png = true, jpg = true, s
 
 ---@class grading.Intake
 ---@field texts table<string, string> By the name that the lab gives each file.
+---@field absent string[]
 ---@field notes grading.Note[]
 ---@field doubt? string Why a file that seems to be missing may not be.
 ---@field student? string The name that its own note gives.
@@ -40,7 +42,7 @@ end
 ---@param doubt fun(problem: string, detail: string)
 ---@return grading.Candidate[]
 local function unpacked(list, lab, taken, doubt)
-    local candidates, zips = {}, 0
+    local candidates, zips, count, size = {}, 0, 0, 0
     local function add(inner, prefix)
         local note = note_in(inner)
         if type(note.lab) == "string" and note.lab ~= lab.name then
@@ -50,15 +52,17 @@ local function unpacked(list, lab, taken, doubt)
         taken.student = taken.student or type(note.student) == "string" and note.student or nil
         for _, file in ipairs(inner) do
             local path = prefix .. file.path
-            if #candidates >= MOST_FILES or zips > MOST_ZIPS then
-                return doubt("unreadable", ("it holds over %d files or %d zips"):format(MOST_FILES, MOST_ZIPS))
+            count = count + 1
+            if count > MOST_FILES or zips > MOST_ZIPS or size > MOST_BYTES then
+                return doubt("unreadable", ("it holds over %d files, %d zips or %d MiB"):format(MOST_FILES, MOST_ZIPS,
+                    MOST_BYTES >> 20))
             elseif path:lower():find("%.zip$") then
                 local bytes, reason = files.read(file)
                 local within
                 if bytes then
                     within, reason = files.in_zip({ bytes = bytes })
                 end
-                zips = zips + 1
+                zips, size = zips + 1, size + #(bytes or "")
                 if within then
                     add(within, path .. "/")
                 else
@@ -121,9 +125,10 @@ end
 ---@param lab warplab.Lab
 ---@return grading.Intake
 function intake.take(list, lab)
-    local taken, wanted, chosen, strangers, headers, rival = { texts = {}, notes = {} }, {}, {}, {}, 0, nil
+    local taken = { texts = {}, notes = {}, absent = {} }
+    local wanted, chosen, strangers, headers, rival = {}, {}, {}, 0, nil
     local function doubt(problem, detail)
-        table.insert(taken.notes, { problem = problem, detail = detail })
+        taken.notes[#taken.notes + 1] = #taken.notes < 5 and { problem = problem, detail = detail } or nil
         taken.doubt = taken.doubt or detail
     end
     for _, name in ipairs(submit.names(lab)) do
@@ -140,8 +145,9 @@ function intake.take(list, lab)
         elseif name then
             local text, reason = files.read(file, LARGEST_FILE)
             local earlier = chosen[name]
-            if not text then
-                doubt("unreadable", ("%s: %s"):format(file.path, reason))
+            if not text or name ~= submit.RESULTS and text:find("\0", 1, true) then
+                doubt("unreadable", ("%s: %s"):format(file.path, reason or "it is binary or UTF-16, not UTF-8 text"))
+                text = nil
             elseif not earlier or rank(file, name) >= rank(earlier, name) then
                 chosen[name], taken.texts[name], text = file, text, taken.texts[name]
             end
@@ -158,7 +164,7 @@ function intake.take(list, lab)
         table.insert(taken.notes, { problem = "twice submitted",
             detail = ("%s and %s differ; %s was marked"):format(rival[1], rival[2], chosen[rival.name].path) })
     end
-    local absent = {}
+    local absent = taken.absent
     for _, name in ipairs(submit.names(lab)) do
         absent[#absent + 1] = not taken.texts[name] and name or nil
     end

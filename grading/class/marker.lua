@@ -13,19 +13,17 @@ local marker = {}
 ---@field key string
 ---@field basis string
 
----@type table?
-local choices
+local choices = store.load("class") or {}
 
 ---@param key string
 ---@param lab? warplab.Lab Default: the one that the class was marked with.
 ---@return grading.Mark[] marks
 ---@return grading.Note[] notes
 function marker.marks_of(key, lab)
-    choices = choices or store.load("class") or {}
     lab = lab or catalog.load(choices.folder)
     local folder = store.path("work/" .. key)
     safety.check_confinement(lab) -- This may be another machine than the one that began the run.
-    local marks = marking.lab(lab, folder, { seed = choices.seed, gpu = choices.gpu or false })
+    local marks = marking.lab(lab, folder, { seed = choices.seed, gpu = choices.gpu ~= nil })
     local claim = folder .. "/" .. submit.RESULTS
     return marks, host.exists(claim) and claims.compare(claim, lab, marks, folder) or {}
 end
@@ -40,7 +38,7 @@ end
 ---@param ticket grading.Ticket
 function marker.mark(ticket)
     local marks, notes = marker.marks_of(ticket.key)
-    store.save("marks/" .. ticket.key, { basis = ticket.basis, marks = marks, notes = notes })
+    store.save("marks/" .. ticket.key, { basis = ticket.basis, marks = marks, notes = notes, gpu = choices.gpu })
 end
 
 ---@param request {ticket: grading.Ticket, reason: string}

@@ -1,6 +1,7 @@
 #include "grading/class/pool.h"
 
 #include <poll.h>
+#include <unistd.h>
 
 #include "base/kit.h"
 #include "base/memory.h"
@@ -26,10 +27,21 @@ bool pool_flag(const struct pool *pool, json_t *ticket, const char *reason, stru
     return result != NULL;
 }
 
+/* An idle marker ends by itself once its input closes, and so waits for its worker rather than orphans it. */
+static void dismiss(struct desk *desk)
+{
+    if (desk->process.pid && !desk->ticket) {
+        close(desk->process.wire.out);
+        desk->process.wire.out = -1;
+        json_decref(wire_receive(&desk->process.wire));
+    }
+    process_stop(&desk->process, NULL);
+}
+
 static bool hand_over(const struct pool *pool, struct desk *desk, json_t *ticket, struct error *err)
 {
     if (desk->served++ % STUDENTS_PER_PROCESS == 0)
-        process_stop(&desk->process, NULL);
+        dismiss(desk);
     /* One thread each: the students are what runs side by side. */
     if (!desk->process.pid &&
         !process_start(
@@ -81,7 +93,7 @@ bool pool_mark(const struct pool *pool, const json_t *tickets, int processes, st
         }
     }
     for (int i = 0; i < processes; i++)
-        process_stop(&desks[i].process, NULL);
+        dismiss(&desks[i]);
     free(answers);
     free(desks);
     return went_well;

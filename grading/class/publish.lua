@@ -57,7 +57,7 @@ local function sheet_person(class, student)
     for _, word in ipairs(own and { own.id, table.unpack(own.aliases) } or {}) do
         person = person or roster.by_alias[word:lower()]
     end
-    return person or own and own.name and roster:find(own.name) or nil
+    return person or own and own.name and roster:find_alias(own.name) or nil
 end
 
 ---@param class grading.Class
@@ -80,7 +80,13 @@ end
 local function ask_instructor(class, student, found, wanted)
     local has_row = {}
     for _, adjustment in ipairs(student.adjustments) do
-        has_row[adjustment.key] = true
+        local result = found.results[adjustment.key] or {}
+        local is_outdated = result.question and adjustments.is_outdated(adjustment, result.value)
+        has_row[adjustment.key] = has_row[adjustment.key] or not is_outdated
+        if is_outdated and adjustment.points then
+            table.insert(found.notes, { problem = "answer changed", detail = adjustment.place
+                .. " marks an earlier answer; see the new one in the feedback, and then empty that line's answer" })
+        end
     end
     for _, line in ipairs(found.is_final and {} or class.scheme.lines) do
         local result = found.results[line.key]
@@ -175,6 +181,7 @@ function publish.all(class)
         if class.sheet then
             enter_in_sheet(class, student, found, entries)
         end
+        ask_instructor(class, student, found, wanted)
         gradebook[i + 1] = csv.line(columns, gradebook_row(class, student, found))
         if student.sender or found.points then
             keys[student.key] = true
@@ -182,11 +189,13 @@ function publish.all(class)
             store.write(("results/%s.csv"):format(student.key),
                 csv.text(office.result_columns, marking.rows(class.lab, found.marks, student.id)))
         end
-        ask_instructor(class, student, found, wanted)
         add_to_report(report, class, student, found)
         changes:add(student, found, class.scheme)
     end
-    changes:add_departed()
+    for _, key in ipairs(changes:add_departed()) do
+        table.insert(report.problems, { student = key, problem = "no longer there", needs_you = true,
+            detail = "it had a mark in the last run; the submissions must be the whole class's, late ones too" })
+    end
     sort_report(report)
 
     store.keep_only(keys)

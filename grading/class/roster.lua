@@ -27,7 +27,7 @@ Roster.IDS = {
 ---@return string[]
 local function name_forms(name)
     local words, forms = {}, {}
-    for word in name:lower():gsub("['.-]", ""):gmatch("[^%s,_]+") do
+    for word in name:lower():gsub("\u{a0}", " "):gsub("['.-]", ""):gmatch("[^%s,_]+") do
         words[#words + 1] = word
     end
     for i = 1, #words do
@@ -66,18 +66,26 @@ function Roster:add(row, id, name, alias_columns)
     self.by_id[id:lower()], self.people[#self.people + 1] = person, person
 end
 
+---@param word string An alias or a name.
+---@return grading.Person?
+function Roster:find_alias(word)
+    return self.by_alias[word:lower()] or self.by_alias[name_forms(word)[1]] or nil
+end
+
 ---@param word string An id, an alias or a name.
 ---@return grading.Person?
 function Roster:find(word)
-    return self.by_id[word:lower()] or self.by_alias[word:lower()] or self.by_alias[name_forms(word)[1]] or nil
+    return self.by_id[word:lower()] or self:find_alias(word)
 end
 
 ---A platform's number is trusted only beside that platform's sheet, or where no name speaks against it:
 ---Moodle's participant 17 is seldom the roster's student 17.
----@param sender grading.Sender|grading.Person
+---@param sender grading.Sender
 ---@return grading.Person?
 function Roster:identify(sender)
-    if not sender.platform then
+    if not sender.platform and self.platform then
+        return self:find_alias(sender.id) or self.platform == "canvas" and self.by_id[sender.id] or nil
+    elseif not sender.platform then
         return self:find(sender.id)
     elseif sender.platform == self.platform then
         return self.by_id[sender.id]

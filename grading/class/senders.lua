@@ -24,10 +24,13 @@ local function from_platform(path)
     if name then
         return { id = id, name = name, platform = "moodle" }, rest
     end
-    local plain, late = path:gsub("^([^/_]+)_LATE_", "%1_")
+    local plain, late = path:gsub("^([^/]-)_LATE_(%d+_)", "%1_%2")
     name, id, rest = plain:match("^([^/_]+)_(%d+)_%d+_(.+)$")
-    if not name then
-        name, id, rest = plain:match("^([^/_]+)_(%d+)_(%l+%.html)$") -- Text or a link, in place of a file.
+    -- A name may hold underscores, and a student may send text or a link in place of a file.
+    for _, pattern in ipairs({ "^([^/%d]+)_(%d+)_%d+_(.+)$", "^([^/_]+)_(%d+)_(%l+%.html)$" }) do
+        if not name then
+            name, id, rest = plain:match(pattern)
+        end
     end
     return name and { id = id, name = name, platform = "canvas", is_late = late > 0 }, rest
 end
@@ -90,11 +93,12 @@ local function wrapper_of(list, lab)
 end
 
 ---@param path string
+---@param except table<string, boolean>
 ---@return grading.File[]
-local function list_of(path)
+local function list_of(path, except)
     local location = native.real_path(path) or mistakes.raise("there is no folder or zip %s", path) or ""
     if office.kind(location) == "folder" then
-        return files.in_folder(location, native.work_folder)
+        return files.in_folder(location, except)
     end
     local list, reason = files.in_zip({ path = location })
     return list or mistakes.raise("cannot read %s: %s", path, reason) or {}
@@ -104,15 +108,16 @@ end
 ---@param path string
 ---@return grading.Sender
 function senders.single(path)
-    return { id = files.name(path), origin = path, files = list_of(path) }
+    return { id = files.name(path), origin = path, files = list_of(path, {}) }
 end
 
 ---@param path string A folder or a zip.
 ---@param lab warplab.Lab
+---@param except table<string, boolean> The instructor's own files and folders, which may lie among them.
 ---@return grading.Sender[] senders In the order of their first files.
 ---@return string[] strays Files that belong to nobody.
-function senders.read(path, lab)
-    local list, found, by_id, strays = list_of(path), {}, {}, {}
+function senders.read(path, lab, except)
+    local list, found, by_id, strays = list_of(path, except), {}, {}, {}
     if #list == 0 then
         mistakes.raise("%s holds no submissions", path)
     elseif is_one_submission(list, lab) then

@@ -31,7 +31,7 @@ local function read_canvas(path)
     end
     local found = { roster = Roster.new(export, "canvas") }
     for _, row in ipairs(export.rows) do
-        local id, name = csv.cell(export, row, "id"), csv.cell(export, row, "student")
+        local id, name = csv.cell(export, row, "id"):gsub("%.0$", ""), csv.cell(export, row, "student")
         csv.check_width(export, row)
         if name:lower():find("^%s*points possible") then
             found.possible = row
@@ -73,7 +73,10 @@ local function read_moodle(path)
                     csv.cell(export, row, export.columns["full name"] or identifier + 1),
                     { "id number", "username", export.columns["email address"] or identifier + 2 })
             end
-            return (found.column and csv.number(found.most or "")) and found or nil
+            if found.column and not csv.number(found.most or "") then
+                csv.refuse(export, first, 'the maximum grade should be a number, not "%s"', found.most or "")
+            end
+            return found.column and found
         end
     end
 end
@@ -99,7 +102,8 @@ function sheet.choose_column(found, lab, choice)
     for i, heading in ipairs(export.header) do
         local name = heading:match("^(.*) %(%d+%)$")
         local fits = choice and (heading:lower() == choice:lower() or name and name:lower() == choice:lower())
-        for _, word in ipairs(not choice and i > 2 and { lab.name, lab.title } or {}) do
+        local is_a_sum = not name and (heading:find("Score$") or heading:find("Points$"))
+        for _, word in ipairs(not choice and not is_a_sum and { lab.name, lab.title } or {}) do
             fits = fits or as_words(name or heading):find(as_words(word), 1, true) ~= nil
         end
         assignments[#assignments + 1], fitting[#fitting + 1] = name and '"' .. heading .. '"', fits and i or nil
@@ -179,6 +183,10 @@ end
 ---@param path string
 ---@return grading.Sheet
 function sheet.need(path)
+    local _, reason = csv.read(path, "Student")
+    if reason and not reason:find("has no column") then
+        mistakes.raise("%s", reason)
+    end
     return sheet.read(path) or mistakes.raise("%s:1: this is neither Canvas's gradebook, with the columns Student, ID "
         .. "and Section, nor Moodle's grading worksheet, with Identifier, Grade and Maximum Grade", path) or {}
 end

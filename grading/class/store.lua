@@ -15,6 +15,7 @@ local OUTPUTS = { "gradebook.csv", "problems.csv", "changes.csv", "report.html",
 ---@field basis string A hash of the files, the lab, the seed, the kit and the compiler.
 ---@field marks? grading.Mark[]
 ---@field notes? grading.Note[]
+---@field gpu? string The card that measured the criteria on GPU time.
 ---@field failure? string Why there are no marks.
 
 ---@param name string

@@ -67,15 +67,16 @@ end
 ---@param path string
 ---@param lab warplab.Lab
 ---@param roster? grading.Roster
+---@param except table<string, boolean> As senders.read() takes it.
 ---@return grading.Student[] students In the roster's order, and then in the submissions'.
 ---@return string[] strays
-function students.gather(path, lab, roster)
+function students.gather(path, lab, roster, except)
     local list, by_id = {}, {}
     for i, person in ipairs(roster and roster.people or {}) do
         list[i] = new_student(person.id, person.name)
         list[i].person, by_id[person.id:lower()] = person, list[i]
     end
-    local found, strays = senders.read(path, lab)
+    local found, strays = senders.read(path, lab, except)
     for _, sender in ipairs(found) do
         local id, person = identify(sender, lab, roster)
         local student = by_id[id:lower()]
@@ -121,6 +122,9 @@ function students.stage(student, lab, from_csv)
             and "no results CSV" or taken.texts[submit.RESULTS] and "only a CSV, which --from-csv can take"
             or "none of the lab's files") })
     end
+    student.notes[#student.notes + 1] = has_work and not from_csv and not taken.doubt and #taken.absent > 0
+        and { problem = "incomplete", detail = "it lacks " .. table.concat(taken.absent, ", "), is_settled = true }
+        or nil
     student.notes[#student.notes + 1] = sender.is_late
         and { problem = "late", detail = "Canvas marks it so; a penalty goes in adjustments.csv", is_settled = true }
         or nil

@@ -63,6 +63,10 @@ local function configurations(lab)
             local config = runner.merge(entry.config(step, start, case), { family = case.family })
             config.source = nil
             list[#list + 1] = config
+            for _, criterion in ipairs(step.criteria) do
+                list[#list + 1] = criterion.gpu and case.name == rubric.measured_case(step, criterion)
+                    and runner.merge({}, config, { source = step.solution, size = criterion.gpu }) or nil
+            end
             for _, stage in ipairs(families.find(case.family).stages) do
                 local blocks = { stage.block or 256, table.unpack(stage.blocks or {}) }
                 table.move(USUAL_BLOCKS, 1, start.settings.block and #USUAL_BLOCKS or 0, #blocks + 1, blocks)

@@ -9,10 +9,9 @@ trap 'rm -rf --one-file-system "$scratch"' EXIT
 
 if [ -n "${2:-}" ]; then cp -a "$2" "$root"; else debootstrap --variant=minbase bookworm "$root" >/dev/null; fi
 cp /etc/resolv.conf /etc/hosts "$root/etc"
-for certificates in "${PIP_CERT:-}" "${SSL_CERT_FILE:-}"; do # The root reaches packages as this machine does.
-    [ -z "$certificates" ] || install -D -m 644 "$certificates" "$scratch/root/trusted.pem"
-done
-[ ! -e "$root/trusted.pem" ] || export PIP_CERT=/trusted.pem
+# pip in the root trusts what this machine does.
+cp "${PIP_CERT:-/etc/ssl/certs/ca-certificates.crt}" "$root/trusted.pem"
+export PIP_CERT=/trusted.pem REQUESTS_CA_BUNDLE=/trusted.pem
 
 inside() {
     env -u CUDA_HOME -u WARPLAB_CUDA -u LD_LIBRARY_PATH -u PIP_FIND_LINKS HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin \
