@@ -15,11 +15,11 @@ local SECTIONS = {
 ---@param module string
 ---@return reference.Block[]
 local function blocks_of(module)
-    local blocks, block = {}, nil
+    local blocks, block, is_open = {}, {}, false
     for line in warplab.read_text(("%s/scripts/api/%s.lua"):format(host.kit_folder, module)):gmatch("([^\n]*)\n") do
         local comment, tag, rest = line:match("^%-%-%-(.*)"), line:match("^%-%-%-@(%a+) *(.*)")
-        if comment and not block then
-            block = { text = "", tags = {}, code = "" }
+        if comment and not is_open then
+            block, is_open = { text = "", tags = {}, code = "" }, true
             blocks[#blocks + 1] = block
         end
         if tag then
@@ -28,8 +28,8 @@ local function blocks_of(module)
             block.tags[#block.tags].rest = block.tags[#block.tags].rest .. " " .. comment
         elseif comment then
             block.text = block.text .. " " .. comment
-        elseif block then
-            block.code, block = line, nil
+        elseif is_open then
+            block.code, is_open = line, false
         end
     end
     return blocks
