@@ -108,7 +108,7 @@ TEST(bars_fill_in_and_tell_modelled_from_measured)
     open_bench(13);
     plot("{'kind':'stages'}");
     press("3");
-    assert_shows("No run has given this plot anything yet.");
+    assert_shows("This fills in as runs give right results.");
     row("'kernel_ms':4.0");
     row("'stage':'two','kernel_ms':2.0,'block':'64'");
     row("'stage':'two','kernel_ms':0.5,'time_source':'measured'");

@@ -78,7 +78,7 @@ TEST(a_step_has_its_handout_and_is_marked_on_each_save)
                  "│ 2. Write it back, and see how a long line wraps under    │\n"
                  "│    its own start.                                        │\n");
     assert_shows("╭─ Checklist ──────────────────────────── tab 2 says more ─╮\n"
-                 "│ ○○ Questions: press a, and predict first             0/2 │\n"
+                 "│ ○○ Questions: press a to predict                     0/2 │\n"
                  "│ ✗ Right: case ragged (40): y[1] is not 2             0/3 │\n"
                  "╰──────────────────────────────────────────────────────────╯\n");
     save("y[i] = 2 * x[i];");
@@ -278,7 +278,7 @@ TEST(a_plain_terminal_gets_ascii_and_no_colour)
     settle();
     assert_shows("+------------------------------------------------- v more -+\n"
                  "+- Checklist ---------------------------- tab 2 says more -+\n"
-                 "| .. Questions: press a, and predict first             0/2 |\n"
+                 "| .. Questions: press a to predict                     0/2 |\n"
                  "| x Right: case ragged (40): y[1] is not 2             0/3 |\n"
                  "+----------------------------------------------------------+\n"
                  " ^v read  e edit  a answer  H hint  n next  c CSV  ? help\n");

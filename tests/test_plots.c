@@ -11,6 +11,7 @@ TEST(figures_have_three_digits_and_a_unit_that_suits)
     assert_string_equal(figure_of(0.9999, UNIT_MS).text, "1 ms");
     assert_string_equal(figure_of(2.5e6, UNIT_MS).text, "2500 s");
     assert_string_equal(figure_of(4 << 20, UNIT_BYTES).text, "4 MiB");
+    assert_string_equal(figure_of(1e5, UNIT_BYTES).text, "100 kB");
     assert_string_equal(figure_of(4096, UNIT_NONE).text, "4096");
     assert_string_equal(figure_of(-1.5e6, UNIT_NONE).text, "-1.5M");
     assert_string_equal(figure_of(0, UNIT_MS).text, "0");

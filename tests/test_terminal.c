@@ -61,7 +61,7 @@ TEST(a_student_picks_the_multiply_mends_it_and_exports_the_marks)
         click("Coalescing");
     await("Turn the warp");
     click("Turn the warp");
-    await("predict first");
+    await("press a to predict");
     send("a b");
     await("✗ Loads touch few sectors");
     await("1/9 points");

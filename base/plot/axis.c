@@ -10,7 +10,7 @@ static struct figure scaled(double value, double step, const char *const *suffix
 {
     struct figure figure;
 
-    for (; fabs(value) >= 999.5 && suffixes[1]; suffixes++)
+    for (; fabs(value) >= step - 0.5 && suffixes[1]; suffixes++)
         value /= step;
     snprintf(figure.text, sizeof figure.text, "%.*g%s", fabs(value) < 999.5 ? 3 : 5, value, *suffixes);
     return figure;
@@ -22,11 +22,14 @@ struct figure figure_of(double value, enum unit unit)
     static const char *const counts[] = { "", "k", "M", "G", "T", NULL };
     static const char *const times[] = { " ns", " µs", " ms", " s", NULL };
     static const char *const bytes[] = { " B", " KiB", " MiB", " GiB", NULL };
+    static const char *const round_bytes[] = { " B", " kB", " MB", " GB", NULL };
 
     if (value == 0 || (unit == UNIT_NONE && fabs(value) < 1e4)) /* So that a size of 4096 stays 4096. */
-        return scaled(fabs(value) < 999.5 ? value : round(value), 1, plain);
+        return scaled(fabs(value) < 999.5 ? value : round(value), 1000, plain);
     if (unit == UNIT_MS)
         return scaled(value * 1e6, 1000, times);
+    if (unit == UNIT_BYTES && fmod(value, 1000) == 0)
+        return scaled(value, 1000, round_bytes);
     return unit == UNIT_BYTES ? scaled(value, 1024, bytes) : scaled(value, 1000, counts);
 }
 

@@ -42,7 +42,7 @@ void draft_cells(struct draft *draft)
     /* Values within a few percent of each other should not span the whole scale. */
     const struct axis scale = { .is_log = least > 0, .low = least, .high = MAX(most, 2 * least) };
     json_array_foreach (draft->rows, i, row) {
-        struct mark *mark = draft_add_mark(draft, row, column, column_label(column));
+        struct mark *mark = draft_add_mark(draft, row, column, draft_label(draft, column));
         mark->x = (double)axis_find_name(&plot->x, cell_name(draft, row, true));
         mark->y = (double)axis_find_name(&plot->y, cell_name(draft, row, false));
         mark->heat = column_number(row, column, &value) ? axis_share(&scale, value) : NAN;

@@ -64,10 +64,12 @@ char *column_words(const json_t *row, const json_t *columns)
         const json_t *value = column ? json_object_get(row, column) : NULL;
         const struct figure figure =
             figure_of(json_number_value(value), value ? column_unit(column) : UNIT_NONE);
-        if (!json_is_number(value) && !json_string_length(value))
+        const char *word = json_is_string(value)   ? json_string_value(value)
+                           : json_is_number(value) ? figure.text
+                                                   : "";
+        if (!word[0] || text_equal(word, words)) /* A run is often labelled with what sets it apart. */
             continue;
-        char *longer = text_format("%s%s%s", words, words[0] ? " " : "",
-                                   json_is_string(value) ? json_string_value(value) : figure.text);
+        char *longer = text_format("%s%s%s", words, words[0] ? " " : "", word);
         free(words);
         words = longer;
     }

@@ -21,6 +21,7 @@ const char *draft_column(const struct draft *draft, size_t index);
 /* The row's values of the columns that the request's `field` names. */
 const char *draft_words(const struct draft *draft, const json_t *row, const char *field);
 
+const char *draft_label(const struct draft *draft, const char *column);
 const char *draft_series_name(const struct draft *draft, const json_t *row, const char *column);
 size_t plot_find_series(struct plot *plot, const char *name); /* Adds it if it is new. */
 

@@ -29,6 +29,15 @@ const char *draft_words(const struct draft *draft, const json_t *row, const char
     return arena_adopt(&draft->plot->arena, column_words(row, json_object_get(draft->request, field)));
 }
 
+const char *draft_label(const struct draft *draft, const char *column)
+{
+    char *label = arena_adopt(&draft->plot->arena, text_format("%s", column_label(column)));
+
+    for (char *at = label; (at = strchr(at, '_'));)
+        *at = ' ';
+    return label;
+}
+
 static bool is_wanted(const json_t *row, const json_t *where)
 {
     const char *column;
@@ -85,11 +94,11 @@ const char *draft_series_name(const struct draft *draft, const json_t *row, cons
     const char *group = draft_words(draft, row, "series");
 
     if (!group[0] || text_starts_with(column, "cpu_"))
-        return column_label(column);
+        return draft_label(draft, column);
     if (draft_column_count(draft) == 1 ||
         (text_equal(column, "kernel_ms") && text_starts_with(draft_column(draft, 1), "cpu_")))
         return group;
-    return KEEP(draft->plot, "%s %s", group, column_label(column));
+    return KEEP(draft->plot, "%s %s", group, draft_label(draft, column));
 }
 
 static const char *identity(const struct draft *draft, const json_t *row)
@@ -117,10 +126,10 @@ struct mark *draft_add_mark(struct draft *draft, const json_t *row, const char *
     mark->row = row;
     mark->series = has_value ? plot_find_series(plot, series) : 0;
     mark->caption = has_value ? KEEP(plot, "%s", column_figure(row, column).text) : get_text(row, "status");
-    mark->reading = has_value
-                        ? KEEP(plot, "%s: %s %s", identity(draft, row), column_label(column), mark->caption)
-                        : KEEP(plot, "%s: %s", identity(draft, row),
-                               get_text(row, json_object_get(row, "message") ? "message" : "status"));
+    mark->reading =
+        has_value ? KEEP(plot, "%s: %s %s", identity(draft, row), draft_label(draft, column), mark->caption)
+                  : KEEP(plot, "%s: %s", identity(draft, row),
+                         get_text(row, json_object_get(row, "message") ? "message" : "status"));
     return mark;
 }
 
@@ -128,7 +137,7 @@ static struct axis axis_for(const struct draft *draft, const char *side, const c
 {
     const char *label = get_text(draft->request, KEEP(draft->plot, "%s_label", side));
     const enum unit unit = column_unit(column);
-    const char *usual = unit == UNIT_MS ? "time" : is_alone ? column_label(column) : "";
+    const char *usual = unit == UNIT_MS ? "time" : is_alone ? draft_label(draft, column) : "";
 
     return (struct axis){ .label = KEEP(draft->plot, "%s", label[0] ? label : usual),
                           .unit = unit,
@@ -179,10 +188,10 @@ struct plot *plot_new(const json_t *request, const json_t *rows)
     build(&draft);
 
     const char *title = get_text(draft.request, "title");
-    draft.plot->title = KEEP(draft.plot, "%s", title[0] ? title : column_label(draft_column(&draft, 0)));
+    draft.plot->title =
+        KEEP(draft.plot, "%s", title[0] ? title : draft_label(&draft, draft_column(&draft, 0)));
     draft.plot->origin = origin(&draft);
-    for (i = 0; i < draft.plot->series_count; i++) /* A name may be borrowed from the request. */
-        draft.plot->series[i].name = KEEP(draft.plot, "%s", draft.plot->series[i].name);
+
     json_decref(draft.request);
     json_decref(draft.rows);
     json_decref(wanted);

@@ -46,7 +46,7 @@ static void add_stack(struct draft *draft, const json_t *row, const char *name)
         const char *column = draft_column(draft, i);
         if (!column_number(row, column, &value))
             continue;
-        struct mark *mark = draft_add_mark(draft, row, column, column_label(column));
+        struct mark *mark = draft_add_mark(draft, row, column, draft_label(draft, column));
         mark->from = sum;
         mark->x = sum += value;
         mark->y = (double)plot->y.name_count;
@@ -72,7 +72,7 @@ static void add_timeline(struct draft *draft, const json_t *row, const char *nam
 
     json_array_foreach (spans, i, span) {
         const char *stream = KEEP(plot, "stream %d", (int)get_integer(span, "stream"));
-        const char *kind = column_label(KEEP(plot, "%s_ms", get_text(span, "kind")));
+        const char *kind = draft_label(draft, KEEP(plot, "%s_ms", get_text(span, "kind")));
         mark = draft_add_mark(draft, row, "total_ms", kind);
         mark->y = (double)(first + axis_find_name(&streams, stream));
         mark->from = get_number(span, "start_ms");

@@ -60,14 +60,24 @@ static void draw_questions(const struct app *app, struct canvas *page)
     x = canvas_text(&line, x + 1, 0, STYLE_PLAIN, "Questions");
     if (must_predict || points < most)
         canvas_text(&line, x, 0, must_predict ? STYLE_WARNING | STYLE_BOLD : STYLE_FAINT,
-                    must_predict ? ": press a, and predict first" : ": press a");
+                    must_predict ? ": press a to predict" : ": press a");
     page->y++;
     json_decref(sum);
 }
 
+/* One fault often fails several criteria, and its reason is worth reading once. */
+static bool repeats_a_reason(const json_t *criteria, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (text_equal(get_text(json_array_get(criteria, i), "reason"),
+                       get_text(json_array_get(criteria, index), "reason")))
+            return true;
+    return false;
+}
+
 static void draw_criteria(const struct app *app, struct canvas *page, bool is_brief)
 {
-    const char *said = "";
+    bool has_explained = false;
     const json_t *criterion;
     size_t i;
 
@@ -76,12 +86,13 @@ static void draw_criteria(const struct app *app, struct canvas *page, bool is_br
         const bool has_passed = text_equal(get_text(criterion, "status"), "pass");
         const bool is_readout =
             get_number(criterion, "max_points") == 0 && json_object_get(criterion, "value");
-        const char *reason = get_text(criterion, "reason");
-        const bool explains = is_readout || (is_brief ? !has_passed && !said[0] : !text_equal(reason, said));
+
+        const bool explains =
+            is_readout || (is_brief ? !has_passed && !has_explained : !repeats_a_reason(criteria_of(app), i));
         if (get_flag(criterion, "question"))
             continue;
         marks_draw_criterion(page, criterion, explains ? DETAIL_REASON : DETAIL_NONE);
-        said = explains && !has_passed ? reason : said;
+        has_explained |= explains && !has_passed;
     }
 }
 
@@ -91,14 +102,17 @@ static void draw_brief_checklist(const void *app, struct canvas *page)
     draw_criteria(app, page, true);
 }
 
-static void draw_full_checklist(const void *app, struct canvas *page)
+static void draw_full_checklist(const void *subject, struct canvas *page)
 {
+    const struct app *app = subject;
+    const bool is_own_kernel = json_equal(json_object_get(app_row(app), "source"),
+                                          json_array_get(json_object_get(app->lab.view, "files"), 0));
     const json_t *advice = json_array_get(json_object_get(app_row(app), "advice"), 0);
 
     draw_questions(app, page);
     draw_criteria(app, page, false);
     page->key = '4';
-    if (advice && !row_has_failed(app_row(app))) {
+    if (advice && is_own_kernel && !row_has_failed(app_row(app))) {
         canvas_gap(page);
         row_draw_advice(page, advice);
     }

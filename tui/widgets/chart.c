@@ -6,7 +6,7 @@
 #include "tui/canvas/keys.h"
 #include "tui/widgets/panel.h"
 
-enum { PRINTED_WIDTH = 100, POINTS_HEIGHT = 13, AXIS_HEIGHT = 2, LEGEND_GAP = 3 };
+enum { PRINTED_WIDTH = 100, POINTS_HEIGHT = 13, AXIS_HEIGHT = 2, LEGEND_GAP = 3, LANES_NOTE_COLUMN = 18 };
 
 /* Series differ by glyph as well as by colour. */
 static const wchar_t MARKERS[] = L"●■▲◆▼×+○□", FILLS[] = L"▇▒░▓▚■●";
@@ -275,7 +275,7 @@ void chart_draw(const struct canvas *box, const struct plot *plot, int cursor)
     struct chart chart = { plot, MIN(cursor, (int)plot->mark_count - 1), .first_key = box->key };
 
     if (plot->mark_count == 0) {
-        canvas_line(&rest, STYLE_FAINT, "No run has given this plot anything yet.");
+        canvas_line(&rest, STYLE_FAINT, "This fills in as runs give right results.");
         return;
     }
     panel_note(box, plot->is_modelled ? STYLE_WARNING : STYLE_FAINT, plot->origin);
@@ -299,7 +299,7 @@ void chart_draw(const struct canvas *box, const struct plot *plot, int cursor)
         draw_points(&chart);
     draw_legend(plot, &rest);
     if (lanes > room)
-        canvas_right(box, box->width - 2, box->height - 1, STYLE_ACCENT, " %d of %d lines ", room, lanes);
+        canvas_text(box, LANES_NOTE_COLUMN, box->height - 1, STYLE_ACCENT, " %d of %d lines ", room, lanes);
 }
 
 int chart_height(const struct plot *plot, int width)
