@@ -260,7 +260,11 @@ function course.results(request)
         local mark = work.progress(lab, step).mark
         local is_current = mark and mark.lab_hash == lab_hash and mark.kit_version == native.kit_version
             and mark.source_hash == entry.read(step, work.folder(lab)).hash
-        marks[i] = is_current and mark or marking.step(lab, step, work.folder(lab))
+        if not mark then
+            marks[i] = marking.step(lab, step, work.folder(lab)) -- Not kept, so that the step stays new.
+        else
+            marks[i] = is_current and mark or course.mark({ lab = request.lab, step = step.name })
+        end
     end
     return runner.merge(marking.total(marks),
         { path = work.folder(lab) .. "/results.csv", rows = marking.rows(lab, marks, native.student) })

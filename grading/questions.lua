@@ -15,6 +15,24 @@ function questions.title(question)
     return (question.prediction and "Predict: " or "") .. question.text
 end
 
+---@param text string Such as "12.5", "12,5 %" or "60 000 bytes".
+---@param unit string
+---@return number?
+---@return string? reason
+local function understand_number(text, unit)
+    local digits, rest = text:match("^([-+]?[%d.,][%d.,e+ -]*)(.-)$")
+    if not digits or rest ~= "" and rest:lower() ~= unit:lower() and not (rest == "%" and unit == "percent") then
+        return nil, ("the answer is a number alone, in %s"):format(unit)
+    elseif digits:find("^[1-9]%d?%d?,%d%d%d%s*$") then
+        return nil, ("%s could mean thousands or decimals, so write it without the comma"):format(text)
+    end
+    local number = tonumber((digits:gsub(" (%d%d%d)", "%1"):gsub(",", ".")))
+    if number and math.abs(number) < math.huge then
+        return number
+    end
+    return nil, ('"%s" is not a number'):format(text)
+end
+
 ---An answer in its plain form: a small letter, a number, or trimmed text.
 ---@param question warplab.Question
 ---@param given any
@@ -32,14 +50,7 @@ function questions.understand(question, given)
         end
         return nil, ("the answer is a letter from a to %s"):format(last)
     elseif kind == "number" then
-        if text:find("^[1-9]%d?%d?,%d%d%d$") then
-            return nil, ("%s could mean thousands or decimals, so write it without the comma"):format(text)
-        end
-        local number = tonumber((text:gsub(",", ".")))
-        if number and math.abs(number) < math.huge then
-            return number
-        end
-        return nil, ("the answer is a number alone, in %s"):format(question.unit)
+        return understand_number(text, question.unit)
     end
     return text
 end

@@ -144,19 +144,20 @@ end
 
 ---@param criterion warplab.Criterion
 ---@param row warplab.Row
----@param reference warplab.Row
+---@param run_reference fun(): warplab.Row Called only if the criterion has a limit.
 ---@return table
-local function compare(criterion, row, reference)
-    if reference.status ~= "ok" then
-        return { status = "flagged", reason = "the lab's own reference failed: " .. (reference.message or "") }
-    end
-    local value, base = rubric.measure(criterion, row), rubric.measure(criterion, reference)
-    local multiple = criterion.at_most or criterion.at_least
+local function compare(criterion, row, run_reference)
+    local value, multiple = rubric.measure(criterion, row), criterion.at_most or criterion.at_least
     local is_modelled = tostring(criterion.measure):find("_ms$") and row.time_source ~= "measured"
     local reason = ("%s %s%s"):format(figure(value), rubric.unit(criterion), is_modelled and " (modelled)" or "")
     if not multiple then
         return { status = "pass", value = value, reason = reason }
     end
+    local reference = run_reference()
+    if reference.status ~= "ok" then
+        return { status = "flagged", reason = "the lab's own reference failed: " .. (reference.message or "") }
+    end
+    local base = rubric.measure(criterion, reference)
 
     local function limit(times)
         return times * base + (criterion.at_most and criterion.slack or 0)
@@ -190,7 +191,9 @@ local function judge_counts(sitting, criterion)
     for _, run in ipairs(sitting.runs) do
         if run.case.name == rubric.measured_case(sitting.step, criterion) then
             local result = run.row.status ~= "ok" and failure_of(sitting, run)
-                or compare(criterion, run.row, trial.reference(sitting.lab, sitting.step, run))
+                or compare(criterion, run.row, function()
+                    return trial.reference(sitting.lab, sitting.step, run)
+                end)
             result.command = result.status ~= "pass" and command_for(sitting, run) or nil
             local margin = worst and worst.margin and result.margin and math.min(worst.margin, result.margin)
             worst = worst and RANK[worst.status] <= RANK[result.status] and worst or result
@@ -207,7 +210,7 @@ local function judge_gpu_time(sitting, criterion)
     local step, solution = sitting.step, entry.solution(sitting.step)
     if sitting.options.gpu == false or not host.gpu() then
         return { status = "pending", reason = "needs a GPU, and counts apart from the mark" }
-    elseif not solution then
+    elseif not solution and (criterion.at_most or criterion.at_least) then
         return { status = "pending", reason = "your instructor measures this" }
     end
     local case = runner.merge({}, Lab.named(step.cases, rubric.measured_case(step, criterion), "no case"),
@@ -218,7 +221,9 @@ local function judge_gpu_time(sitting, criterion)
         local failure = failure_of(sitting, { case = case, row = row })
         return { status = failure.status, reason = failure.reason }
     end
-    local result = compare(criterion, row, trial.run(step, solution, case, { backend = "gpu" }))
+    local result = compare(criterion, row, function()
+        return trial.run(step, assert(solution), case, { backend = "gpu" })
+    end)
     result.reason = ("%s (measured on %s)"):format(result.reason, row.device)
     return result
 end

@@ -39,7 +39,8 @@ function trial.run(step, work, case, place)
     if has_run then
         return row
     elseif work.settings_file and pcall(run_config, step, entry.untuned(step), case, place) then
-        return { status = "invalid_launch", message = ("%s.lua: %s"):format(step.name, row), file = work.settings_file }
+        local complaint = tostring(row):gsub("^.-%.lua:%d+: ", "") -- The place in the lab is of no use to a student.
+        return { status = "invalid_launch", message = step.name .. ".lua: " .. complaint, file = work.settings_file }
     end
     return { status = "unsupported", message = tostring(row), kit_failure = true }
 end

@@ -5,10 +5,10 @@ local jets = {}
 ---@type warplab.Case[]
 jets.CASES = {
     { name = "single", title = "one particle", size = 1 },
-    { name = "batch", title = "three events, with kt and wide jets", size = 22,
-        set = { events = 3, algorithm = "kt", r = 1 } },
+    { name = "batch", title = "three events, with Cambridge/Aachen", size = 22,
+        set = { events = 3, algorithm = "ca", r = 1 } },
     { name = "many", title = "many small events, where every pair matters", size = 7,
-        set = { events = 40, algorithm = "ca", r = 1.5 } },
+        set = { events = 40, algorithm = "kt", r = 3 } },
     { name = "event", title = "one event, with anti-kt", size = 61 },
 }
 

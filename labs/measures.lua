@@ -8,11 +8,23 @@ function measures.memory_requests(row)
     return row.global_load_requests + row.global_store_requests + row.shared_requests + row.local_requests + row.atomics
 end
 
----Each lane of an atomic counts as one, so that atomics cannot hide scattered stores.
+---Atomics count too, a sector for each lane, or they could stand in for scattered stores.
+---@param row warplab.Row
+---@return number
+function measures.store_sectors(row)
+    return row.global_store_sectors + row.global_atomic_lanes
+end
+
+---@param row warplab.Row
+---@return number
+function measures.store_requests(row)
+    return row.global_store_requests + row.atomics
+end
+
 ---@param row warplab.Row
 ---@return number
 function measures.sectors(row)
-    return row.global_load_sectors + row.global_store_sectors + row.global_atomic_lanes
+    return row.global_load_sectors + measures.store_sectors(row)
 end
 
 ---Of the 32 lanes of a warp, on average over its instructions.

@@ -63,6 +63,17 @@ lab:key("interleave", {
     },
     wrong = {
         { name = "a step of one block", edits = { "i += threads", "i += blockDim.x" } },
+        {
+            name = "atomics in place of stores",
+            regions = {
+                loop = [[
+                    const int each = (n + threads - 1) / threads;
+                    for (int i = thread * each; i < min(n, (thread + 1) * each); i++)
+                        atomicAdd(y + i, 2 * x[i]);
+                ]],
+            },
+            loses = { "loads", "stores" },
+        },
         { name = "only the first trip", regions = { loop = "if (thread < n) y[thread] += 2 * x[thread];" } },
     },
 })

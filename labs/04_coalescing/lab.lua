@@ -1,4 +1,5 @@
 local exercises = dofile(warplab.beside("exercises.lua"))
+local measures = require("labs.measures")
 
 local lab = warplab.lab({
     title = "Coalescing",
@@ -82,8 +83,8 @@ lab:step({
         { name = "right", title = "Still right for every shape", points = 0 },
         { name = "loads", title = "Loads touch few sectors", points = 5, measure = "global_load_sectors",
             at_most = 1.15, half = 3 },
-        { name = "stores", title = "Stores touch few sectors", points = 2, measure = "global_store_sectors",
-            at_most = 1.15 },
+        { name = "stores", title = "Stores touch few sectors", points = 2, measure = measures.store_sectors,
+            unit = "global store sectors", at_most = 1.15 },
     },
     questions = {
         { name = "predict_fall", prediction = true, text = "By what factor will the sectors loaded fall?",
@@ -160,8 +161,8 @@ lab:step({
         { name = "right", title = "Still right for every size", points = 0 },
         { name = "loads", title = "Loads touch few sectors", points = 3, measure = "global_load_sectors",
             at_most = 1.15, half = 2.1 },
-        { name = "stores", title = "Stores touch few sectors", points = 2, measure = "global_store_sectors",
-            at_most = 1.15, half = 2.1 },
+        { name = "stores", title = "Stores touch few sectors", points = 2, measure = measures.store_sectors,
+            unit = "global store sectors", at_most = 1.15, half = 2.1 },
     },
     questions = {
         { name = "predict_slices", prediction = true, unit = "sectors",

@@ -132,8 +132,8 @@ lab:step({
     criteria = {
         { name = "zero", title = "Right from 0", points = 2, cases = { "first", "large" } },
         { name = "right", title = "Right for any range", points = 1 },
-        { name = "shared", title = "The threads share the multiples", points = 3, measure = "global_store_requests",
-            at_most = 1.5 },
+        { name = "shared", title = "The threads share the multiples", points = 3, measure = measures.store_requests,
+            unit = "global store requests", at_most = 1.5 },
     },
     questions = {
         { name = "predict_gain", prediction = true,

@@ -66,7 +66,8 @@ lab:step({
     },
     criteria = {
         RIGHT,
-        { name = "stores", title = "Few global stores", points = 3, measure = "global_store_sectors", at_most = 1.5 },
+        { name = "stores", title = "Few global stores", points = 3, measure = measures.store_sectors,
+            unit = "global store sectors", at_most = 1.5 },
     },
     questions = {
         { name = "predict_votes", prediction = true, text = "The global stores will fall tenfold. And the time?",

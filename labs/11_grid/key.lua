@@ -52,7 +52,7 @@ lab:key("triangle", {
             ]],
         },
     },
-    wrong = { { name = "the middle row dropped", edits = { "(n + 1) / 2 * (n + 1)", "n / 2 * (n + 1)" } } },
+    wrong = { { name = "the middle row dropped", edits = { "(n + 1) / 2 * (n + 1)", "max(n / 2, 1) * (n + 1)" } } },
 })
 
 lab:key("cells", {
@@ -103,6 +103,7 @@ lab:key("remember", {
         },
     },
     wrong = {
+        { name = "no offer to the merged particle", edits = { "(last.first != last.second) /*", "(false) /*" } },
         { name = "no first search", edits = { "steps == 0 || ", "" } },
         { name = "only the first search", edits = { " || spoils(last, offers[i])", "" } },
     },

@@ -52,8 +52,8 @@ lab:step({
     cases = jets.CASES,
     criteria = {
         RIGHT,
-        { name = "stores", title = "Few store requests", points = 5, measure = "global_store_requests",
-            at_most = 1.5 },
+        { name = "stores", title = "Few store requests", points = 5, measure = measures.store_requests,
+            unit = "global store requests", at_most = 1.5 },
     },
     questions = {
         { name = "predict_in_place", prediction = true,

@@ -123,6 +123,30 @@ test("time on a GPU counts apart, and another compiler makes the mark provisiona
     contains(marking.rows(lab, { mark }, "s")[1].reason, "provisional: compiled by NVRTC")
 end)
 
+test("beside a GPU, only the criterion on GPU time runs there, and the mark is the same", function()
+    local host, on_gpu = require("scripts.api.host"), {}
+    local real = runner.merge({}, host)
+    runner.merge(host, {
+        gpu = function()
+            return host.device("h100")
+        end,
+        backend = function(options)
+            return options.backend
+        end,
+        run_plan = function(plan, inputs, options)
+            on_gpu[#on_gpu + 1] = options.backend == "gpu" and #inputs[2] or nil
+            return real.run_plan(plan, inputs, runner.merge({}, options, { backend = "sim" }))
+        end,
+    })
+    local went_well, mark = pcall(marking.step, lab, step, folder)
+    runner.merge(host, real)
+    assert(went_well, mark)
+    equal(table.concat(on_gpu, " "), "100000 100000")
+    equal(mark.criteria[4].points, 5)
+    equal(mark.criteria[4].threshold, 3 * mark.criteria[4].value)
+    equal(mark.points, 7)
+end)
+
 test("with no key, answers wait for the instructor and predictions still count", function()
     local public = dofile(lab.folder .. "/lab.lua")
     native.write_text(folder .. "/answers.lua", "guess = 'a' pick = 'b'")
@@ -134,6 +158,16 @@ end)
 test("nothing is written outside the work folder", function()
     for _, path in ipairs({ "elsewhere", "workshop/a", "work/../a", "work/a/../../b" }) do
         contains(refusal(native.write_text, path, ""), "outside the work folder")
+    end
+end)
+
+test("a number may be written as people write it", function()
+    local understand, percent = require("grading.questions").understand, { unit = "percent" }
+    for given, number in pairs({ ["12,5 %"] = 12.5, ["60 000"] = 60000, ["1e3 Percent"] = 1000, [1e-7] = 1e-7 }) do
+        equal(understand(percent, given), number, given)
+    end
+    for _, given in ipairs({ "1,024", "1 2", "5 ms", "1e999", "1,000,000", "0x10", true }) do
+        equal(understand(percent, given), nil, tostring(given))
     end
 end)
 
