@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 enum { MERGE_REACH = 400, LONGEST_PREDICATED = 12, LONGEST_UNROLLED = 48, WORD = 4, WIDEST_ACCESS = 16 };
-static const double BRANCH_DELAYS = 2, SPLIT_DELAYS = 8, SPLIT_INSTRUCTIONS = 3;
+static const double BRANCH_DELAYS = 2, SPLIT_DELAYS = 8, BRANCH_INSTRUCTIONS = 2, SPLIT_INSTRUCTIONS = 3;
 
 /* Registers get numbers from 0 as they turn up in `numbers`. Variables and labels do too, and never wait. */
 static void add_registers(struct operation *operation, const struct ptx_operand *operand, json_t *numbers)
@@ -143,7 +143,8 @@ static void price_branch(struct operation *operation, const struct device *devic
 {
     const double splits = (double)counted->divergent_branches / (double)MAX(counted->warp_instructions, 1);
 
-    operation->cost.demand.cycles[UNIT_ISSUE] *= operation->is_branch ? 1 + SPLIT_INSTRUCTIONS * splits : 0;
+    operation->cost.demand.cycles[UNIT_ISSUE] *=
+        operation->is_branch ? BRANCH_INSTRUCTIONS + SPLIT_INSTRUCTIONS * splits : 0;
     operation->cost.latency = device->arithmetic_cycles * (BRANCH_DELAYS + SPLIT_DELAYS * splits);
 }
 
@@ -151,11 +152,12 @@ static void price_accesses(struct operation *operation, const struct device *dev
                            const struct counters *counted)
 {
     const double runs = (double)MAX(counted->warp_instructions, 1);
-    const double shared =
-        (double)MAX(counted->shared_passes, counted->shared_requests + counted->shared_bank_conflicts);
-    const double retries = counted->shared_requests ? (double)counted->atomic_conflicts : 0;
-    const double passes = (shared + retries + (double)counted->local_requests) / runs;
-    const struct ptx_operand *address = address_of(operation);
+    const struct sighting *seen = &operation->seen;
+    const double shared = (double)counted->shared_passes + (double)counted->atomics *
+                                                               seen->shared_atomic_passes /
+                                                               fmax(seen->shared_atomics, 1);
+    const double passes = (shared + (double)counted->local_requests) / runs;
+    const double places = (double)(counted->constant_requests + counted->constant_replays) / runs;
     struct cost *cost = &operation->cost;
 
     operation->is_shared = shared > 0;
@@ -163,14 +165,12 @@ static void price_accesses(struct operation *operation, const struct device *dev
     cost->demand.cycles[UNIT_L1] += passes / device->l1_passes_per_clock;
     if (passes > 0)
         cost->latency = device->l1_cycles + 2 * (passes - 1);
-    if (counted->constant_requests && address && address->name[0] != '%') {
-        /* A constant at a fixed place is as good as an operand. */
+    if (counted->constant_replays) {
+        cost->demand.cycles[UNIT_L1] += 2 * places / device->l1_passes_per_clock;
+        cost->latency = device->l1_cycles * places;
+    } else if (counted
+                   ->constant_requests) { /* One constant for a whole warp is nearly as good as an operand. */
         cost->demand.cycles[UNIT_ISSUE] /= 2;
-        cost->latency = 0;
-    } else if (counted->constant_requests) {
-        const double addresses = (double)(counted->constant_requests + counted->constant_replays) / runs;
-        cost->demand.cycles[UNIT_TEXTURE] += addresses * 2 / device->l1_passes_per_clock;
-        cost->latency = device->l1_cycles * addresses;
     }
 }
 

@@ -12,6 +12,7 @@ struct sighting {
     double missed_sectors, new_sectors;
 
     /* These are of all that were traced. */
+    double shared_atomics, shared_atomic_passes;
     double requests, sectors, fewest_sectors;
     int64_t stride,
         width; /* Bytes between neighbouring threads in its widest request, and for each thread. */

@@ -8,8 +8,9 @@ enum { MOST_LOADS = 128, UNROLLED_ROUNDS = 4 };
 static const double LANDING_SHARE = 0.4; /* Of a thread's registers. */
 
 /* In arithmetic delays. */
-static const double JUMP_DELAYS = 2, BARRIER_DELAYS = 3;
+static const double JUMP_DELAYS = 2, BARRIER_DELAYS = 1;
 static const double START_CYCLES = 400; /* To set a block up, and to clear it away. */
+static const double RELEASE_CYCLES = 2; /* For each warp at a barrier. */
 static const double LINES_IN_A_PASS = 4;
 static const double STORE_WEIGHT = 1, ATOMIC_WEIGHT = 2; /* Against a read of the same sectors from L2. */
 
@@ -45,6 +46,15 @@ static double miss_cycles(const struct device *device, bool is_in_l2)
     return is_in_l2 && device->l2_bytes ? device->l2_cycles : fmax(dram_cycles, device->l2_cycles);
 }
 
+/* DRAM moves sectors in pairs. */
+static int new_dram_bytes(unsigned sectors, unsigned earlier)
+{
+    const unsigned first_of_pairs = 0x5;
+
+    return 2 * SECTOR_BYTES *
+           __builtin_popcount((sectors | sectors >> 1) & ~(earlier | earlier >> 1) & first_of_pairs);
+}
+
 /* Stores and atomics go through to L2. Returns the cycle at which the line's sectors arrive. */
 static double touch_line(struct block *block, const struct event *event, struct touch touch, double start,
                          struct operation *operation, double *l2_sectors)
@@ -58,7 +68,7 @@ static double touch_line(struct block *block, const struct event *event, struct 
     const int new_sectors = __builtin_popcount(touch.sectors & ~line->ever_read);
 
     if (event->kind == ACCESS_STORE || event->kind == ACCESS_ATOMIC) {
-        footprint->written += SECTOR_BYTES * __builtin_popcount(touch.sectors & ~line->ever_written);
+        footprint->written += new_dram_bytes(touch.sectors, line->ever_written);
         line->ever_written |= touch.sectors;
         *l2_sectors += sectors * (event->kind == ACCESS_STORE ? STORE_WEIGHT : ATOMIC_WEIGHT);
     }
@@ -66,7 +76,7 @@ static double touch_line(struct block *block, const struct event *event, struct 
         return start;
     const bool is_in_l2 = footprint_is_in_l2(block->trace->footprints, footprint) ||
                           !(touch.sectors & ~(line->ever_read | line->ever_written));
-    footprint->read += SECTOR_BYTES * new_sectors;
+    footprint->read += new_dram_bytes(touch.sectors, line->ever_read);
     line->ever_read |= touch.sectors;
     if (event->kind == ACCESS_ATOMIC) {
         footprint->atomic_requests += sectors * operation->atomic_turns;
@@ -206,6 +216,7 @@ static double release(struct block *block)
 
     for (const struct warp *warp = block->warps; warp < end; warp++)
         clock = MAX(clock, warp->clock);
+    clock += RELEASE_CYCLES * block->trace->warp_count;
     for (struct warp *warp = block->warps; warp < end; warp++) {
         warp->clock = clock;
         warp->is_at_barrier = false;

@@ -94,18 +94,32 @@ static void add_global_access(struct trace *trace, const struct observed_access 
     note_shape(&trace->listing->operations[access->site].seen, access, sectors, words);
 }
 
+/* Atomics on one bank take turns, even those on one word. */
+static void add_shared_access(struct sighting *seen, const struct observed_access *access)
+{
+    int turns[BANKS] = { 0 }, most = 0;
+
+    seen->address_bits |= LINE_BYTES; /* So that an address of 0 counts as seen. */
+    for (uint32_t lanes = access->lanes; lanes; lanes &= lanes - 1)
+        seen->address_bits |= access->addresses[__builtin_ctz(lanes)];
+    if (access->kind != ACCESS_ATOMIC)
+        return;
+    for (uint32_t lanes = access->lanes; lanes; lanes &= lanes - 1) {
+        const int turn = ++turns[access->addresses[__builtin_ctz(lanes)] / WORD % BANKS];
+        most = MAX(most, turn);
+    }
+    seen->shared_atomics++;
+    seen->shared_atomic_passes += most;
+}
+
 static void add_access(void *context, const struct observed_access *access)
 {
     struct trace *trace = context;
-    uint64_t *bits = &trace->listing->operations[access->site].seen.address_bits;
 
     if (access->space == PTX_GLOBAL && access->lanes)
         add_global_access(trace, access);
-    if (access->space != PTX_SHARED)
-        return;
-    *bits |= LINE_BYTES; /* So that an address of 0 counts as seen. */
-    for (uint32_t lanes = access->lanes; lanes; lanes &= lanes - 1)
-        *bits |= access->addresses[__builtin_ctz(lanes)];
+    else if (access->space == PTX_SHARED)
+        add_shared_access(&trace->listing->operations[access->site].seen, access);
 }
 
 void trace_start(struct trace *trace, struct batch *batch)

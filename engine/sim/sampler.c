@@ -7,7 +7,7 @@
  * second. Watching is slow, so it has a budget of its own. */
 static const double WHOLE_BUDGET = 16e6, SAMPLE_BUDGET = 5e6, WATCH_BUDGET = 1.2e6;
 static const uint64_t LONGEST_BLOCK = 16000000;
-enum { LARGEST_BATCH = 16384, LARGEST_SAMPLE = 1024, MOST_WATCHED = 4, FEWEST_TO_SAMPLE = 3 };
+enum { LARGEST_BATCH = 16384, LARGEST_SAMPLE = 1024, MOST_WATCHED = 4, LAST_BLOCKS = 2 };
 
 /* A kernel's latest launch, for when the budget allows no look at the next. */
 struct precedent {
@@ -119,7 +119,7 @@ static bool run_in_order(struct sampler *sampler, int64_t *done, double *work)
     double expected = 0;
 
     while (*done < sampler->blocks && sampler->coverage != COVERED_TOO_LITTLE &&
-           (expected <= budget || sampler->blocks - *done < FEWEST_TO_SAMPLE)) {
+           (expected <= budget || sampler->blocks - *done < LAST_BLOCKS + 2)) {
         const int64_t watched = next_watched(sampler, *done);
         const int64_t largest = isinf(budget) ? LARGEST_BATCH : MIN(3 * *done + 1, LARGEST_BATCH);
         const int64_t count = watched == *done ? 1 : MIN(watched - *done, largest);
@@ -195,14 +195,14 @@ static bool run_sample(struct sampler *sampler, int64_t first, int64_t count, do
     return is_well;
 }
 
-/* The last block stands for itself, as the first did: where work grows or shrinks along the grid, one of the
- * two is the longest. */
+/* The last blocks stand for themselves, as the first did: where work grows or shrinks along the grid, the
+ * longest is at one end, and the very last is often only part full. */
 static bool run_rest(struct sampler *sampler, int64_t first, double *work)
 {
-    const int64_t last = sampler->blocks - 1;
+    const int64_t last = sampler->blocks - LAST_BLOCKS;
 
     sampler->coverage = COVERED_SAMPLE;
-    return run_batch(sampler, (struct batch){ .first = last, .count = 1 }, false, work) &&
+    return run_batch(sampler, (struct batch){ .first = last, .count = LAST_BLOCKS }, false, work) &&
            run_sample(sampler, first, last - first, work);
 }
 

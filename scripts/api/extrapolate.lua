@@ -4,7 +4,7 @@ local extrapolate = {}
 -- Rates and shares hardly change with size, and copies are modelled at the real size.
 local GROWING = {
     "_instructions$", "branches$", "_requests$", "_sectors$", "_conflicts$", "_replays$", "_passes$", "^atomics$",
-    "^barriers$", "^flops$", "^cycles$", "^dram_bytes$", "^kernel_ms$",
+    "_lanes$", "^barriers$", "^flops$", "^cycles$", "^dram_bytes$", "^kernel_ms$",
 }
 
 ---@param size string
@@ -16,16 +16,37 @@ local function shrink(size, divisor)
     end))
 end
 
----Carries on each growing figure along the power law through the two smaller runs.
+---Carries a figure on along the power law through the two smaller runs.
+---@param value number
+---@param at_half number
+---@param doublings integer
+---@return number
+local function grown(value, at_half, doublings)
+    return at_half > 0 and value * math.max(value / at_half, 1) ^ doublings or value
+end
+
+---A small problem may leave the card half idle, so a unit's busy time can grow faster than the kernel's did.
+---@param large warplab.Row
+---@param half warplab.Row
+---@param doublings integer
+---@return number ms
+local function busiest_unit(large, half, doublings)
+    local most = 0
+    for unit, busy in pairs(large.utilisation) do
+        most = math.max(most, grown(busy * large.kernel_ms, half.utilisation[unit] * half.kernel_ms, doublings))
+    end
+    return most
+end
+
 ---@param large table
 ---@param half table The run at half the size of `large`.
 ---@param doublings integer From `large` to the real size.
 local function grow(large, half, doublings)
     for key, value in pairs(large) do
         for _, pattern in ipairs(GROWING) do
-            if key:find(pattern) and (half[key] or 0) > 0 then
-                local grown = value * math.max(value / half[key], 1) ^ doublings
-                large[key] = math.type(value) == "integer" and math.tointeger(grown // 1) or grown
+            if key:find(pattern) then
+                local figure = grown(value, half[key] or 0, doublings)
+                large[key] = math.type(value) == "integer" and math.tointeger(figure // 1) or figure
             end
         end
     end
@@ -54,7 +75,13 @@ function extrapolate.fill(row, size, run)
         return false
     end
 
+    local least_ms = busiest_unit(large, half, doublings)
     grow(large, half, doublings)
+    if least_ms > large.kernel_ms then
+        large.cycles, large.kernel_ms = large.cycles * least_ms // large.kernel_ms, least_ms
+        large.bound, large.bottleneck = nil, nil -- They were those of the idle card.
+    end
+    large.utilisation = nil
     for i, line in ipairs(large.lines or {}) do
         grow(line, half.lines[i] and half.lines[i].line == line.line and half.lines[i] or {}, doublings)
     end
