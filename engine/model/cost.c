@@ -9,7 +9,7 @@ const char *const unit_names[] = { "issue",   "fp32", "integer", "fp64",    "spe
                                    "texture", "l2",   "dram",    "atomics", "latency", "launch" };
 
 /* 1 would add the units' times up, and infinity would take the longest. */
-static const double SHARPNESS = 3;
+static const double SHARPNESS = 2.5;
 
 void demand_add(struct demand *total, const struct demand *more, double times)
 {

@@ -26,9 +26,11 @@ struct cache_line *cache_find_line(struct cache *cache, uint64_t line)
     return &cache->slots[slot];
 }
 
-unsigned cache_read(struct cache *cache, struct cache_line *line, unsigned sectors)
+unsigned cache_read(struct cache *cache, struct cache_line *line, unsigned sectors, double cycle)
 {
-    if (cache->brought_in - line->used_at >= cache->capacity)
+    const bool is_on_its_way = cache->capacity && cycle < line->arrives;
+
+    if (!is_on_its_way && cache->brought_in - line->used_at >= cache->capacity)
         line->held = 0;
     const unsigned missing = sectors & ~(unsigned)line->held;
 

@@ -25,5 +25,5 @@ struct cache_line *cache_find_line(struct cache *cache, uint64_t line);
 
 /* Returns those of the sectors that were missing. They are held from now on, until the cache has taken in
  * as many other lines as it has room for. */
-unsigned cache_read(struct cache *cache, struct cache_line *line, unsigned sectors);
+unsigned cache_read(struct cache *cache, struct cache_line *line, unsigned sectors, double cycle);
 #endif

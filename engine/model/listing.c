@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 enum { MERGE_REACH = 400, LONGEST_PREDICATED = 12, LONGEST_UNROLLED = 48, WORD = 4, WIDEST_ACCESS = 16 };
-static const double BRANCH_DELAYS = 2, SPLIT_DELAYS = 8, BRANCH_INSTRUCTIONS = 2, SPLIT_INSTRUCTIONS = 3;
+static const double BRANCH_DELAYS = 3, SPLIT_DELAYS = 13, BRANCH_INSTRUCTIONS = 3, SPLIT_INSTRUCTIONS = 4;
 
 /* Registers get numbers from 0 as they turn up in `numbers`. Variables and labels do too, and never wait. */
 static void add_registers(struct operation *operation, const struct ptx_operand *operand, json_t *numbers)

@@ -8,7 +8,7 @@
 #include "engine/model/timeline.h"
 
 /* A launch starts by fetching its parameters and its code: in trips to DRAM, and instructions a trip. */
-static const double FIRST_TRIPS = 1.5, FETCHED_TOGETHER = 250;
+static const double FIRST_TRIPS = 1.5, FETCHED_TOGETHER = 180;
 
 /* What the watched blocks of a kernel's latest launch showed. */
 struct study {

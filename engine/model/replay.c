@@ -8,9 +8,9 @@ enum { MOST_LOADS = 128, UNROLLED_ROUNDS = 4 };
 static const double LANDING_SHARE = 0.4; /* Of a thread's registers. */
 
 /* In arithmetic delays. */
-static const double JUMP_DELAYS = 2, BARRIER_DELAYS = 1;
-static const double START_CYCLES = 400; /* To set a block up, and to clear it away. */
-static const double RELEASE_CYCLES = 2; /* For each warp at a barrier. */
+static const double JUMP_DELAYS = 1.5, BARRIER_DELAYS = 1;
+static const double START_CYCLES = 300;   /* To set a block up, and to clear it away. */
+static const double RELEASE_CYCLES = 2.5; /* For each warp at a barrier. */
 static const double LINES_IN_A_PASS = 4;
 static const double STORE_WEIGHT = 1, ATOMIC_WEIGHT = 2; /* Against a read of the same sectors from L2. */
 
@@ -83,7 +83,7 @@ static double touch_line(struct block *block, const struct event *event, struct 
         return start + miss_cycles(block->device, true);
     }
 
-    const int missed = __builtin_popcount(cache_read(cache, line, touch.sectors));
+    const int missed = __builtin_popcount(cache_read(cache, line, touch.sectors, start));
     footprint->read_again += SECTOR_BYTES * (missed - new_sectors);
     seen->new_sectors += new_sectors;
     seen->missed_sectors += missed;

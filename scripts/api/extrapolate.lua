@@ -4,7 +4,7 @@ local extrapolate = {}
 -- Rates and shares hardly change with size, and copies are modelled at the real size.
 local GROWING = {
     "_instructions$", "branches$", "_requests$", "_sectors$", "_conflicts$", "_replays$", "_passes$", "^atomics$",
-    "_lanes$", "^barriers$", "^flops$", "^cycles$", "^dram_bytes$", "^kernel_ms$",
+    "_lanes$", "^barriers$", "^flops$", "^dram_bytes$",
 }
 
 ---@param size string
@@ -18,34 +18,38 @@ end
 
 ---Carries a figure on along the power law through the two smaller runs.
 ---@param value number
----@param at_half number
+---@param at_quarter number
 ---@param doublings integer
 ---@return number
-local function grown(value, at_half, doublings)
-    return at_half > 0 and value * math.max(value / at_half, 1) ^ doublings or value
+local function grown(value, at_quarter, doublings)
+    return at_quarter > 0 and value * math.max(value / at_quarter, 1) ^ (doublings / 2) or value
 end
 
----A small problem may leave the card half idle, so a unit's busy time can grow faster than the kernel's did.
+---A small problem may leave the card mostly idle, so a unit's busy time can grow faster than the kernel's did.
 ---@param large warplab.Row
----@param half warplab.Row
+---@param quarter warplab.Row
 ---@param doublings integer
 ---@return number ms
-local function busiest_unit(large, half, doublings)
-    local most = 0
+---@return boolean is_alike Whether the real size is about as busy as `large`, so that its bound holds.
+local function kernel_time(large, quarter, doublings)
+    local simple_ms, ms = grown(large.kernel_ms, quarter.kernel_ms, doublings), 0
+    local busiest = 0
     for unit, busy in pairs(large.utilisation) do
-        most = math.max(most, grown(busy * large.kernel_ms, half.utilisation[unit] * half.kernel_ms, doublings))
+        busiest = math.max(busiest, busy)
+        ms = math.max(ms, grown(busy * large.kernel_ms, quarter.utilisation[unit] * quarter.kernel_ms, doublings))
     end
-    return most
+    ms = ms + (1 - busiest) * simple_ms
+    return ms, ms < 1.3 * simple_ms
 end
 
 ---@param large table
----@param half table The run at half the size of `large`.
+---@param quarter table The run at a quarter of the size of `large`.
 ---@param doublings integer From `large` to the real size.
-local function grow(large, half, doublings)
+local function grow(large, quarter, doublings)
     for key, value in pairs(large) do
         for _, pattern in ipairs(GROWING) do
             if key:find(pattern) then
-                local figure = grown(value, half[key] or 0, doublings)
+                local figure = grown(value, quarter[key] or 0, doublings)
                 large[key] = math.type(value) == "integer" and math.tointeger(figure // 1) or figure
             end
         end
@@ -69,21 +73,24 @@ function extrapolate.fill(row, size, run)
         doublings = doublings + math.max(2, doublings // 2)
         large = run(shrink(size, 2 ^ doublings))
     end
-    local sizes = { shrink(size, 2 ^ (doublings + 1)), shrink(size, 2 ^ doublings) }
-    local half = is_usable(large) and sizes[1] ~= sizes[2] and run(sizes[1])
-    if not half or not is_usable(half) then
+    local sizes = { shrink(size, 2 ^ (doublings + 2)), shrink(size, 2 ^ doublings) }
+    local quarter = is_usable(large) and sizes[1] ~= sizes[2] and run(sizes[1])
+    if not quarter or not is_usable(quarter) then
         return false
     end
 
-    local least_ms = busiest_unit(large, half, doublings)
-    grow(large, half, doublings)
-    if least_ms > large.kernel_ms then
-        large.cycles, large.kernel_ms = large.cycles * least_ms // large.kernel_ms, least_ms
-        large.bound, large.bottleneck = nil, nil -- They were those of the idle card.
+    local ms, is_alike = kernel_time(large, quarter, doublings)
+    grow(large, quarter, doublings)
+    large.cycles, large.kernel_ms = large.cycles * ms // large.kernel_ms, ms
+    if not is_alike then
+        large.bound, large.bottleneck, large.advice = nil, nil, nil
     end
     large.utilisation = nil
+    for i = #(large.advice or {}), 1, -1 do -- Remarks with no share were on the size of the smaller job.
+        large.advice[i] = large.advice[i].share and large.advice[i] or nil
+    end
     for i, line in ipairs(large.lines or {}) do
-        grow(line, half.lines[i] and half.lines[i].line == line.line and half.lines[i] or {}, doublings)
+        grow(line, quarter.lines[i] and quarter.lines[i].line == line.line and quarter.lines[i] or {}, doublings)
     end
     for key, value in pairs(large) do
         row[key] = row[key] or value
