@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "engine/outcome.h"
 
 enum { BLOCK_DEPTH_LIMIT = 64, GRID_SIDE_LIMIT = 65535 };
@@ -137,6 +138,17 @@ const struct step *launch_main(const struct plan *plan)
     return main;
 }
 
+/* Threads that meet at a barrier share their block's work, so smaller blocks would not mean more of them. */
+static double threads_to_share_out(const struct step *launch)
+{
+    const struct ptx_function *function = launch->kernel->function;
+
+    for (size_t i = 0; i < function->instruction_count; i++)
+        if (text_starts_with(function->instructions[i].opcode, "bar"))
+            return INFINITY;
+    return thread_total(launch);
+}
+
 static void report_occupancy(const struct step *launch, const struct device *device, json_t *outcome)
 {
     const struct kernel *kernel = launch->kernel;
@@ -152,8 +164,8 @@ static void report_occupancy(const struct step *launch, const struct device *dev
     set_text(outcome, "occupancy_limit", occupancy.limit);
     set_integer(outcome, "blocks_per_sm", occupancy.blocks);
     set_integer(outcome, "advised_block",
-                occupancy_advised_block(device, thread_total(launch), MIN(bound, device->threads_per_block),
-                                        kernel->registers, shared));
+                occupancy_advised_block(device, threads_to_share_out(launch),
+                                        MIN(bound, device->threads_per_block), kernel->registers, shared));
 }
 
 bool launch_bind(struct plan *plan, const struct module *module, const struct device *device, json_t *outcome)

@@ -10,7 +10,7 @@ static const double LEAST_SHARE_SHOWN = 0.05;
 static void put_occupancy(FILE *stream, const json_t *row)
 {
     if (json_object_get(row, "occupancy"))
-        fprintf(stream, LABEL "%.0f%%: %d blocks on an SM, limited by %s; advised block: %d threads\n",
+        fprintf(stream, LABEL "%.0f%%; blocks on an SM: %d, limited by %s; advised block: %d threads\n",
                 "occupancy", 100 * get_number(row, "occupancy"), (int)get_integer(row, "blocks_per_sm"),
                 get_text(row, "occupancy_limit"), (int)get_integer(row, "advised_block"));
 }
@@ -27,9 +27,11 @@ static void put_bound(FILE *stream, const json_t *row)
     json_object_foreach (json_object_get(row, "utilisation"), unit, busy)
         if (json_number_value(busy) >= LEAST_SHARE_SHOWN)
             fprintf(stream, "; %s %.0f%% busy", unit, 100 * json_number_value(busy));
-    fprintf(stream, "\n" LABEL "L1 hits %.0f%%, L2 hits %.0f%%, %.3g MB to and from DRAM, as modelled\n",
-            "caches", 100 * get_number(row, "l1_hit_rate"), 100 * get_number(row, "l2_hit_rate"),
-            get_number(row, "dram_bytes") / 1e6);
+    fputc('\n', stream);
+    if (json_object_get(row, "dram_bytes"))
+        fprintf(stream, LABEL "L1 hits %.0f%%, L2 hits %.0f%%, %.3g MB to and from DRAM, as modelled\n",
+                "caches", 100 * get_number(row, "l1_hit_rate"), 100 * get_number(row, "l2_hit_rate"),
+                get_number(row, "dram_bytes") / 1e6);
 }
 
 static void put_roofline(FILE *stream, const json_t *row)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdarg.h>
 
-enum { MOST_ADVICE = 6 };
+enum { MOST_ADVICE = 6, MOST_OF_A_KIND = 2 };
 static const double LEAST_SHARE = 0.03;
 
 struct adviser {
@@ -178,6 +178,21 @@ static void on_job(const struct adviser *adviser)
             "Copies to and from the card take %.0f times as long as the kernels.", copies_ms / kernel_ms);
 }
 
+static void keep_the_most_costly(json_t *list)
+{
+    json_t *counts = json_object();
+
+    for (size_t i = 0; i < json_array_size(list);) {
+        const char *kind = get_text(json_array_get(list, i), "kind");
+        set_integer(counts, kind, get_integer(counts, kind) + 1);
+        if (i >= MOST_ADVICE || get_integer(counts, kind) > MOST_OF_A_KIND)
+            json_array_remove(list, i);
+        else
+            i++;
+    }
+    json_decref(counts);
+}
+
 json_t *advise(const struct analysis *analysis, const struct task *task)
 {
     const struct adviser adviser = { .analysis = analysis, .task = task, .list = json_array() };
@@ -188,8 +203,7 @@ json_t *advise(const struct analysis *analysis, const struct task *task)
         on_computing(&adviser, line);
     }
     on_launch(&adviser);
-    while (json_array_size(adviser.list) > MOST_ADVICE)
-        json_array_remove(adviser.list, MOST_ADVICE);
+    keep_the_most_costly(adviser.list);
     on_job(&adviser);
     return adviser.list;
 }

@@ -1,65 +1,100 @@
 -- Figures for a problem of which even one block is too long to simulate, from two smaller ones.
+-- Each source line is carried on along a power law of its own, as an inner loop grows faster than what is around it.
 local extrapolate = {}
 
--- Rates and shares hardly change with size, and copies are modelled at the real size.
-local GROWING = {
-    "_instructions$", "branches$", "_requests$", "_sectors$", "_conflicts$", "_replays$", "_passes$", "^atomics$",
-    "_lanes$", "^barriers$", "^flops$", "^dram_bytes$",
-}
+---A run, the same at half its size, and how many doublings lead from the first to the real size.
+---@class warplab.Trend
+---@field large warplab.Row
+---@field half warplab.Row
+---@field doublings integer
 
 ---@param size string
----@param divisor number
----@return string size With each of its sides divided.
-local function shrink(size, divisor)
+---@param doublings integer
+---@return string size With each of its sides halved that often.
+local function shrink(size, doublings)
     return (size:gsub("[%d.e]+", function(side)
-        return ("%d"):format(math.max((tonumber(side) or 1) // divisor, 1))
+        return ("%d"):format(math.max((tonumber(side) or 1) // 2 ^ doublings, 1))
     end))
 end
 
----Carries a figure on along the power law through the two smaller runs.
+local FASTEST_GROWTH = 8 -- For one doubling: three nested loops. More is the noise of a sample.
+
+---@param trend warplab.Trend
 ---@param value number
----@param at_quarter number
----@param doublings integer
+---@param at_half? number
 ---@return number
-local function grown(value, at_quarter, doublings)
-    return at_quarter > 0 and value * math.max(value / at_quarter, 1) ^ (doublings / 2) or value
+local function grown(trend, value, at_half)
+    local growth = at_half and at_half > 0 and value / at_half or 1
+    return value * math.min(math.max(growth, 1), FASTEST_GROWTH) ^ trend.doublings
+end
+
+---Grows the counters of each line and their totals, and shares the time out anew.
+---@param trend warplab.Trend
+---@return number ms
+local function grow_lines(trend)
+    local large, at_half, totals, ms = trend.large, {}, {}, 0
+    for _, line in ipairs(trend.half.lines) do
+        at_half[line.file .. ":" .. line.line] = line
+    end
+    for _, line in ipairs(large.lines) do
+        local before = at_half[line.file .. ":" .. line.line] or { share = 0 }
+        for key, value in pairs(line) do
+            if key ~= "line" and math.type(value) == "integer" then
+                line[key] = math.floor(grown(trend, value, before[key]))
+                totals[key] = (totals[key] or 0) + line[key]
+            end
+        end
+        line.share = grown(trend, line.share * large.kernel_ms, before.share * trend.half.kernel_ms)
+        ms = ms + line.share
+    end
+    for _, line in ipairs(large.lines) do
+        line.share = line.share / ms
+    end
+    for key, total in pairs(totals) do
+        large[key] = total
+    end
+    return ms
 end
 
 ---A small problem may leave the card mostly idle, so a unit's busy time can grow faster than the kernel's did.
----@param large warplab.Row
----@param quarter warplab.Row
----@param doublings integer
+---@param trend warplab.Trend
 ---@return number ms
----@return boolean is_alike Whether the real size is about as busy as `large`, so that its bound holds.
-local function kernel_time(large, quarter, doublings)
-    local simple_ms, ms = grown(large.kernel_ms, quarter.kernel_ms, doublings), 0
-    local busiest = 0
+local function busiest_unit(trend)
+    local large, half, most = trend.large, trend.half, 0
     for unit, busy in pairs(large.utilisation) do
-        busiest = math.max(busiest, busy)
-        ms = math.max(ms, grown(busy * large.kernel_ms, quarter.utilisation[unit] * quarter.kernel_ms, doublings))
+        most = math.max(most, grown(trend, busy * large.kernel_ms, half.utilisation[unit] * half.kernel_ms))
     end
-    ms = ms + (1 - busiest) * simple_ms
-    return ms, ms < 1.3 * simple_ms
-end
-
----@param large table
----@param quarter table The run at a quarter of the size of `large`.
----@param doublings integer From `large` to the real size.
-local function grow(large, quarter, doublings)
-    for key, value in pairs(large) do
-        for _, pattern in ipairs(GROWING) do
-            if key:find(pattern) then
-                local figure = grown(value, quarter[key] or 0, doublings)
-                large[key] = math.type(value) == "integer" and math.tointeger(figure // 1) or figure
-            end
-        end
-    end
+    return most
 end
 
 ---@param row warplab.Row
 ---@return boolean
 local function is_usable(row)
-    return (row.status == "ok" or row.status == "unchecked") and not row.too_long
+    return (row.status == "ok" or row.status == "unchecked") and row.utilisation ~= nil
+end
+
+-- These describe only the smaller run.
+local NOT_CARRIED = { utilisation = true, result = true, error = true, picture = true, gflops = true,
+    dram_bytes = true, arithmetic_intensity = true, l1_hit_rate = true, l2_hit_rate = true }
+
+---@param row warplab.Row
+---@param trend warplab.Trend
+local function follow(row, trend)
+    local large, busy_ms, lines_ms = trend.large, busiest_unit(trend), grow_lines(trend)
+    local ms = math.max(busy_ms, lines_ms)
+
+    for key, value in pairs(large) do
+        row[key] = row[key] or not NOT_CARRIED[key] and value or nil
+    end
+    row.cycles = math.floor(large.cycles * ms / large.kernel_ms)
+    row.kernel_ms, row.total_ms = ms, row.total_ms - row.kernel_ms + ms
+    row.too_long, row.timeline, row.advice = nil, nil, {}
+    for _, advice in ipairs(large.advice) do -- Those with no line are on the size of the smaller job.
+        row.advice[#row.advice + 1] = advice.line and advice or nil
+    end
+    if busy_ms > lines_ms and large.bound == "latency" then
+        row.bound, row.bottleneck = nil, nil
+    end
 end
 
 ---Fills in `row`, which the simulator gave up on.
@@ -70,35 +105,17 @@ end
 function extrapolate.fill(row, size, run)
     local doublings, large = 1, row
     while large.too_long and doublings < 40 do
-        doublings = doublings + math.max(2, doublings // 2)
-        large = run(shrink(size, 2 ^ doublings))
+        doublings = doublings + (doublings + 1) // 2
+        large = run(shrink(size, doublings))
     end
-    local sizes = { shrink(size, 2 ^ (doublings + 2)), shrink(size, 2 ^ doublings) }
-    local quarter = is_usable(large) and sizes[1] ~= sizes[2] and run(sizes[1])
-    if not quarter or not is_usable(quarter) then
+    local smaller, larger = shrink(size, doublings + 1), shrink(size, doublings)
+    local half = is_usable(large) and smaller ~= larger and run(smaller)
+    if not half or not is_usable(half) then
         return false
     end
-
-    local ms, is_alike = kernel_time(large, quarter, doublings)
-    grow(large, quarter, doublings)
-    large.cycles, large.kernel_ms = large.cycles * ms // large.kernel_ms, ms
-    if not is_alike then
-        large.bound, large.bottleneck, large.advice = nil, nil, nil
-    end
-    large.utilisation = nil
-    for i = #(large.advice or {}), 1, -1 do -- Remarks with no share were on the size of the smaller job.
-        large.advice[i] = large.advice[i].share and large.advice[i] or nil
-    end
-    for i, line in ipairs(large.lines or {}) do
-        grow(line, quarter.lines[i] and quarter.lines[i].line == line.line and quarter.lines[i] or {}, doublings)
-    end
-    for key, value in pairs(large) do
-        row[key] = row[key] or value
-    end
-    row.kernel_ms, row.total_ms = large.kernel_ms, row.total_ms - row.kernel_ms + large.kernel_ms
-    row.too_long, row.timeline, row.gflops, row.result, row.error, row.picture = nil, nil, nil, nil, nil, nil
+    follow(row, { large = large, half = half, doublings = doublings })
     row.message = ("one block is too long to simulate, so this is extrapolated from sizes %s and %s")
-        :format(table.unpack(sizes))
+        :format(smaller, larger)
     return true
 end
 
