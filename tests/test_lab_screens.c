@@ -81,8 +81,9 @@ TEST(a_step_has_its_handout_and_is_marked_on_each_save)
                  "│ ○○ Questions: press a to predict                     0/2 │\n"
                  "│ ✗ Right: case ragged (40): y[1] is not 2             0/3 │\n"
                  "╰──────────────────────────────────────────────────────────╯\n");
-    save("y[i] = 2 * x[i];");
+    save("y[i] = 2 * x[i]; printf(\"i is %d\\\\n\", i);");
     assert_shows("3/5 points");
+    assert_shows("› printed: i is 0 …");
     assert_shows("│ ✓ Right                                              3/3 │");
     screen_close();
 }
@@ -141,6 +142,9 @@ TEST(runs_wait_for_the_prediction_and_answers_are_judged)
     press("]]");
     assert_shows("Your attempts");
     assert_shows("attempt 1 │ wrong");
+    assert_shows("› attempt 1: wrong");
+    press("j");
+    assert_shows("› attempt 2: kernel ~");
     screen_close();
 }
 

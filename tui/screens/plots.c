@@ -1,30 +1,41 @@
 /* The plots: as many at a time as fit, and a cursor in one of them. */
+#include <string.h>
+
+#include "base/text.h"
 #include "tui/app.h"
 #include "tui/widgets/wall.h"
 
 enum { MARKS_PER_PAGE = 16, MOST_ATTEMPTS = 15 };
 
+/* A bar for each attempt, of what the step measures, or else of the kernel's time. */
 static json_t *attempts_request(const json_t *attempts)
 {
     const size_t count = json_array_size(attempts);
-    const char *measure = get_text(json_array_get(attempts, count - 1), "measure");
-    json_t *threshold = json_object_get(json_array_get(attempts, count - 1), "threshold");
+    const json_t *latest = json_array_get(attempts, count - 1);
+    const char *measure = json_object_get(latest, "measure") ? get_text(latest, "measure") : "kernel ms";
+    const bool is_time = text_ends_with(measure, " ms");
+    /* Marking runs on the simulator, whose counts are exact and whose times are not. */
+    const char *source =
+        is_time || strstr(measure, "modelled") || strstr(measure, "cycles") ? "modelled" : "";
+    char *column = is_time ? text_format("%.*s_ms", (int)(strlen(measure) - strlen(" ms")), measure)
+                           : text_format("%s", measure);
     json_t *rows = json_array();
 
     for (size_t i = count - MIN(count, MOST_ATTEMPTS); i < count; i++) {
         const json_t *attempt = json_array_get(attempts, i);
-        json_t *row = json_copy((json_t *)attempt);
-        json_object_set_new(row, "attempt", json_sprintf("attempt %d", (int)get_integer(attempt, "number")));
-        if (measure[0]) {
-            json_object_set(row, measure, json_object_get(attempt, "value"));
-            json_object_del(row, "time_source"); /* A count is exact. */
-        }
-        json_array_append_new(rows, row);
+        json_array_append_new(
+            rows,
+            json_pack("{so ss ss sO*}", "attempt",
+                      json_sprintf("attempt %d", (int)get_integer(attempt, "number")), "status",
+                      get_text(attempt, "status"), "time_source", source, column,
+                      json_object_get(attempt, json_object_get(latest, "measure") ? "value" : "kernel_ms")));
     }
-    if (measure[0] && threshold)
-        json_array_append_new(rows, json_pack("{ss sO}", "attempt", "full marks at", measure, threshold));
-    return json_pack("{ss ss ss so}", "title", "Your attempts", "x", "attempt", "y",
-                     measure[0] ? measure : "kernel_ms", "rows", rows);
+    json_array_append_new(rows, json_pack("{ss ss sO*}", "attempt", "full marks at", "time_source", source,
+                                          column, json_object_get(latest, "threshold")));
+    json_t *request =
+        json_pack("{ss ss ss so}", "title", "Your attempts", "x", "attempt", "y", column, "rows", rows);
+    free(column);
+    return request;
 }
 
 json_t *plots_requests(const struct app *app)

@@ -1,4 +1,6 @@
 /* A step's first tab: the handout, the checklist and, where there is room, a plot. */
+#include <string.h>
+
 #include "base/text.h"
 #include "tui/app.h"
 #include "tui/widgets/markdown.h"
@@ -94,6 +96,10 @@ static void draw_criteria(const struct app *app, struct canvas *page, bool is_br
         marks_draw_criterion(page, criterion, explains ? DETAIL_REASON : DETAIL_NONE);
         has_explained |= explains && !has_passed;
     }
+    const char *printed = get_text(app_row(app), "printed");
+    if (printed[0])
+        canvas_text(page, 0, page->y++, STYLE_CODE, "› printed: %.*s …", (int)strcspn(printed, "\n"),
+                    printed);
 }
 
 static void draw_brief_checklist(const void *app, struct canvas *page)
