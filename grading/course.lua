@@ -238,6 +238,10 @@ function course.explore(request)
     end
     local own = yours()
     own.device = own.device or warplab.backend() == "sim" and step.profile or nil
+    local criterion = first_measured(step)
+    if criterion and type(criterion.measure) == "string" and criterion.measure ~= "kernel_ms" then
+        warplab.plot({ title = criterion.title, x = "stage", y = tostring(criterion.measure) })
+    end
     warplab.plot("stages")
     warplab.plot("copies")
     if step.compare then

@@ -148,8 +148,12 @@ end
 ---@return table
 local function compare(criterion, row, run_reference)
     local value, multiple = rubric.measure(criterion, row), criterion.at_most or criterion.at_least
-    local is_modelled = tostring(criterion.measure):find("_ms$") and row.time_source ~= "measured"
-    local reason = ("%s %s%s"):format(figure(value), rubric.unit(criterion), is_modelled and " (modelled)" or "")
+    local scale, unit = 1, rubric.unit(criterion)
+    if tostring(criterion.measure):find("_ms$") then
+        scale = value < 10 and 1000 or 1
+        unit = ("%s (%s)"):format(scale == 1 and "ms" or "microseconds", row.time_source)
+    end
+    local reason = ("%s %s"):format(figure(scale * value), unit)
     if not multiple then
         return { status = "pass", value = value, reason = reason }
     end
@@ -168,9 +172,9 @@ local function compare(criterion, row, run_reference)
     local status = meets(multiple) and "pass" or meets(criterion.half) and "partial" or "fail"
     return { status = status, value = value, threshold = limit(multiple),
         margin = limit(multiple) ~= 0 and math.abs(value / limit(multiple) - 1) or nil,
-        reason = ("%s; full marks at %s or %s%s"):format(reason, figure(limit(multiple)),
+        reason = ("%s; full marks at %s or %s%s"):format(reason, figure(scale * limit(multiple)),
             criterion.at_most and "less" or "more",
-            status == "fail" and criterion.half and ", half at " .. figure(limit(criterion.half)) or "") }
+            status == "fail" and criterion.half and ", half at " .. figure(scale * limit(criterion.half)) or "") }
 end
 
 ---@param step warplab.Step

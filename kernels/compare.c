@@ -28,6 +28,14 @@ static bool is_identical(const struct array *found, const struct array *expected
            memcmp(found->data, (const char *)found->data + size, array_bytes(found) - size) == 0;
 }
 
+static bool is_poison(const struct array *array, size_t index)
+{
+    static const int64_t poison = -1;
+    const size_t size = element_size(array->type);
+
+    return memcmp((const char *)array->data + index * size, &poison, size) == 0;
+}
+
 json_t *compare_arrays(const struct comparison *comparison)
 {
     const struct array *found = comparison->found, *expected = comparison->expected;
@@ -45,7 +53,7 @@ json_t *compare_arrays(const struct comparison *comparison)
     for (size_t i = 0; i < found->count; i++) {
         const size_t at = expected->count == 1 ? 0 : i;
         const struct difference entry = { i / mismatch.columns, i % mismatch.columns, array_real(found, i),
-                                          array_real(expected, at) };
+                                          array_real(expected, at), is_poison(found, i) };
         mismatch_note(&mismatch, entry,
                       is_exact ? array_integer(found, i) == array_integer(expected, at)
                                : fabs(entry.found - entry.expected) <=

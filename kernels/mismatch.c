@@ -44,7 +44,7 @@ void mismatch_compare_row(struct mismatch *mismatch, size_t row, const float *fo
             const bool is_right = agrees(found[column], expected[column], tolerance[column]);
             seen |= is_right ? HAS_RIGHT : HAS_WRONG;
             if (!is_right)
-                keep(mismatch, (struct difference){ row, column, found[column], expected[column] });
+                keep(mismatch, (struct difference){ row, column, found[column], expected[column], false });
         }
         map_row[cell] |= seen;
     }
@@ -84,6 +84,9 @@ static json_t *describe(const struct mismatch *mismatch, const struct difference
     if (isnan(difference->found))
         return json_sprintf("%s%s[%zu] is NaN or was never written, and should be %.9g", mismatch->name, row,
                             difference->column, difference->expected);
+    if (difference->is_poison)
+        return json_sprintf("%s%s[%zu] is %.10g, as if never written, and should be %.9g", mismatch->name,
+                            row, difference->column, difference->found, difference->expected);
     return json_sprintf("%s%s[%zu] is %.9g and should be %.9g", mismatch->name, row, difference->column,
                         difference->found, difference->expected);
 }

@@ -12,6 +12,7 @@ struct mismatch {
     struct difference {
         size_t row, column;
         double found, expected;
+        bool is_poison; /* An integer with every bit set, as in memory that nothing wrote. */
     } first[DIFFERENCES_KEPT];
     unsigned char map[MAP_ROWS][MAP_COLUMNS];
 };

@@ -33,6 +33,8 @@ TEST(the_first_check_makes_starters_that_give_nothing_away)
 
     assert_int_equal(ran.status, 1);
     assert_contains(ran.out, "Mark     0 of 15");
+    assert_contains(shell("warplab check 1 --step 1 --work work --csv -").out,
+                    "out[4] is -1, as if never written");
     assert_contains(starter, "{\n    // TODO\n}");
     assert_null(strstr(starter, "secret"));
     assert_null(strstr(starter, "begin"));

@@ -4,22 +4,13 @@ local lab = warplab.lab({
     family = "convolution",
 })
 
----@param column string
----@return fun(row: warplab.Row): number
-local function microseconds(column)
-    return function(row)
-        return 1000 * row[column]
-    end
-end
-
 ---@param name string
 ---@param title string
 ---@param case string
 ---@param column string
 ---@return warplab.Criterion
 local function readout(name, title, case, column)
-    return { name = name, title = title, points = 0, case = case, measure = microseconds(column),
-        unit = "microseconds (modelled)" }
+    return { name = name, title = title, points = 0, case = case, measure = column }
 end
 
 lab:step({
@@ -80,8 +71,8 @@ lab:step({
     criteria = {
         readout("before", "A frame as it was", "before", "total_ms"),
         readout("kernel", "Its kernel alone", "yours", "kernel_ms"),
-        { name = "total", title = "A frame in the least time", points = 5, measure = microseconds("total_ms"),
-            unit = "microseconds (modelled)", at_most = 1.4, half = 4.5 },
+        { name = "total", title = "A frame in the least time", points = 5, measure = "total_ms", at_most = 1.4,
+            half = 4.5 },
     },
     questions = {
         { name = "predict_worst", prediction = true, text = "Which habit costs the most?",
@@ -118,8 +109,8 @@ lab:step({
     end,
     cases = { { name = "frame" } },
     criteria = {
-        { name = "total", title = "A frame in the least time", points = 6, measure = microseconds("total_ms"),
-            unit = "microseconds (modelled)", at_most = 1.1, half = 1.25 },
+        { name = "total", title = "A frame in the least time", points = 6, measure = "total_ms", at_most = 1.1,
+            half = 1.25 },
     },
     questions = {
         { name = "predict_chunks", prediction = true, text = "With enough streams, more and more chunks will be",

@@ -193,7 +193,7 @@ lab:step({
         warplab.plot({ title = "Time for a batch of events", x = "stage", y = { "kernel_ms", "cpu_serial_ms" } })
         for _, events in ipairs({ 1, 30, 1000 }) do
             warplab.run({ family = "jets", stage = "grid", size = 101, set = { events = events }, cpu = true,
-                label = events .. " events" })
+                label = "batch of " .. events })
         end
     end,
 })

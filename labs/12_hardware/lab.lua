@@ -49,7 +49,8 @@ lab:step({
         { name = "blur_needs", unit = "GB/s", within = 0.15, points = 2,
             text = "The blur moves 1.05 MB. With the dials as you leave them, how much bandwidth does it use?" },
     },
-    hints = { "If halving a dial leaves the time alone, that part had time to spare.", "1 MB in 1 ms is 1 GB/s." },
+    hints = { "If halving a dial leaves the time alone, that part had time to spare.",
+        "1 MB in 1000 microseconds is 1 GB/s." },
     explore = function(yours)
         for _, case in ipairs({ "brighten", "blur" }) do
             warplab.plot({ title = "Kernel time, " .. case, x = "stage" })
