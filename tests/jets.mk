@@ -3,8 +3,6 @@
 # For a host that cannot build, bring build/warplab and build/fastjet, and add WARPLAB=build/warplab.
 
 FASTJET := $(BUILD)/fastjet
-FASTJET_OBJECTS := $(patsubst %,$(BUILD)/%.o,datasets/events datasets/events_generate datasets/events_read \
-	base/array base/error base/file base/json base/memory base/table base/text)
 BESIDE_FASTJET := $(if $(WARPLAB),,$(BUILD)/warplab $(FASTJET)/fastjet_peer)
 
 .PHONY: check-jets-fastjet bench-jets
@@ -17,7 +15,7 @@ check-jets-fastjet: $(BESIDE_FASTJET)
 bench-jets: $(BESIDE_FASTJET)
 	tests/jets/beside_fastjet.sh bench $(or $(WARPLAB),$<) gpu $(FASTJET)
 
-$(FASTJET)/fastjet_peer: tests/jets/fastjet_peer.cc $(FASTJET_OBJECTS)
+$(FASTJET)/fastjet_peer: tests/jets/fastjet_peer.cc $(filter $(BUILD)/base/% $(BUILD)/datasets/%,$(OBJECTS))
 	@mkdir -p $(@D)
-	cp $(wildcard $(addsuffix /usr/share/doc/fastjet-examples/examples/*.dat,/. $(DEPS))) $(@D)
-	$(CXX) -O2 -Wall -Wextra -fopenmp -I. -o $@ $^ -static-libstdc++ -Wl,-Bstatic -lfastjet -lcsv -ljansson -lmd -lgomp -Wl,-Bdynamic
+	@cp $(wildcard $(addsuffix /usr/share/doc/fastjet-examples/examples/*.dat,/. $(SYSTEM))) $(@D)
+	$(CXX) -O2 -Wall -Wextra -fopenmp -I. -o $@ $^ -static-libstdc++ -Wl,-Bstatic -lfastjet -Wl,-Bdynamic $(LIBRARIES)

@@ -13,10 +13,9 @@
 static struct array *array_field(lua_State *lua, int index, const char *name, enum element type, size_t least)
 {
     lua_getfield(lua, index, name);
-    struct array *array = lua_test_array(lua, -1);
-    if (!array || array->type != type || array->count < least)
-        luaL_error(lua, "%s should be an array of at least %I %s", name, (lua_Integer)least,
-                   element_names[type]);
+    struct array *array = lua_check_array(lua, -1);
+    if (array->type != type || array->count < least)
+        luaL_error(lua, "%s should hold at least %I %s", name, (lua_Integer)least, element_names[type]);
     lua_pop(lua, 1);
     return array;
 }

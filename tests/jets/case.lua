@@ -6,7 +6,8 @@ local runner = require("scripts.api.runner")
 local case = {}
 
 function case.name(item)
-    local source = item.input and item.input:match("([^/]*)%.dat$") or ("%d particles, seed %d,"):format(item.size, item.seed)
+    local source = item.input and item.input:match("([^/]*)%.dat$")
+        or ("%d particles, seed %d,"):format(item.size, item.seed)
     return ("%s x%d, %s, R = %s"):format(source, item.set.events, item.set.algorithm, item.set.r)
 end
 
