@@ -36,23 +36,12 @@ local function check_case(case, outputs, counters)
     end
 end
 
--- Checks the cases whose names hold `text`. A case in pending.txt may fail, unless it was asked for.
+-- Checks the cases whose names hold `text`.
 return function(text, folder)
     folder = folder ~= "" and folder or files.folder .. "records"
     local outputs, counters = records.read(folder .. "/outputs.txt"), records.read(folder .. "/counters.txt")
-    local pending, skipped = {}, 0
-    for _, name in ipairs(text == "" and files.lines(files.folder .. "pending.txt") or {}) do
-        pending[name] = true
-    end
-    for _, case in ipairs(cases(text == "all" and "" or text)) do
+    for _, case in ipairs(cases(text)) do
         local passed, failure = pcall(check_case, case, outputs, counters)
-        if not passed and pending[case.name] then
-            skipped = skipped + 1
-        else
-            print(passed and "PASS " .. case.name or ("FAIL %s: %s"):format(case.name, failure:gsub("\n", " ")))
-        end
-    end
-    if skipped > 0 then
-        print(("SKIP %d failing cases that tests/conformance/pending.txt lists"):format(skipped))
+        print(passed and "PASS " .. case.name or ("FAIL %s: %s"):format(case.name, failure:gsub("\n", " ")))
     end
 end

@@ -18,6 +18,7 @@
     X(texture)                                                                                               \
     X(call)                                                                                                  \
     X(async_copy)                                                                                            \
+    X(mbarrier)                                                                                              \
     X(matrix)
 #define DECLARE(family) extern const struct opcode family##_opcodes[];
 #define LIST(family) family##_opcodes,

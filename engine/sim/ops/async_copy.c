@@ -3,7 +3,7 @@
 #include "engine/sim/checks/fault.h"
 #include "engine/sim/ops/access.h"
 
-enum { MOST_WORDS = 4, PENDING_LIMIT = 512, WAIT_FOR_ALL = -1, COPY_LANE_COST = 20 };
+enum { MOST_WORDS = 4, PENDING_LIMIT = 512, COPY_LANE_COST = 20 };
 
 struct pending_copy {
     const struct instruction *instruction;
@@ -123,8 +123,7 @@ static void commit_group(struct warp *warp, const struct instruction *instructio
         copies_of(warp)->committed[lane]++;
 }
 
-/* The variant is how many of the newest groups may stay on their way. */
-static void wait_for_groups(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+void async_copies_land(struct warp *warp, uint32_t lanes, int groups_left)
 {
     struct async_copies *copies = copies_of(warp);
     size_t kept = 0;
@@ -133,14 +132,18 @@ static void wait_for_groups(struct warp *warp, const struct instruction *instruc
         struct pending_copy *copy = &copies->pending[i];
         uint32_t due = 0;
         FOR_EACH_LANE (lane, copy->lanes & lanes)
-            due |= (uint32_t)((int64_t)(copies->committed[lane] - copy->groups[lane]) > instruction->variant)
-                   << lane;
+            due |= (uint32_t)((int64_t)(copies->committed[lane] - copy->groups[lane]) > groups_left) << lane;
         write_destination(warp, copy, due, true);
         copy->lanes &= ~due;
         if (copy->lanes && kept++ != i)
             copies->pending[kept - 1] = *copy;
     }
     copies->count = kept;
+}
+
+static void wait_for_groups(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    async_copies_land(warp, lanes, instruction->variant);
 }
 
 static int take_small_number(struct decoder *decoder)
@@ -187,7 +190,7 @@ static void decode_group(struct decoder *decoder)
     const int action = need_choice(decoder, WORDS("commit_group", "wait_group", "wait_all"));
 
     require(decoder, take_word(decoder, "async"));
-    decoder->instruction->variant = action == 1 ? take_small_number(decoder) : WAIT_FOR_ALL;
+    decoder->instruction->variant = action == 1 ? take_small_number(decoder) : ALL_GROUPS;
     decoder->instruction->lane_cost = 2;
     decoder->instruction->run = action == 0 ? commit_group : wait_for_groups;
 }

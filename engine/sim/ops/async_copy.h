@@ -4,5 +4,9 @@
 #define WARPLAB_ASYNC_COPY_H
 #include "engine/sim/warp.h"
 
+enum { ALL_GROUPS = -1 };
+
+/* Finishes the lanes' copies, but for so many of their newest groups. */
+void async_copies_land(struct warp *warp, uint32_t lanes, int groups_left);
 void async_copies_drop(struct warp *warp);
 #endif
