@@ -72,7 +72,7 @@ const char *engine_backend(struct engine *engine, const json_t *options, struct 
     if (text_equal(choice, "sim"))
         return "sim";
     if (!choice[0] || text_equal(choice, "auto"))
-        return !has_profile && engine_gpu(engine, err) ? "gpu" : "sim";
+        return !has_profile && !get_flag(options, "redundancy") && engine_gpu(engine, err) ? "gpu" : "sim";
     if (!text_equal(choice, "gpu"))
         fail(err, "the back end is auto, gpu or sim, not \"%s\"", choice);
     else if (has_profile)

@@ -18,13 +18,14 @@ const json_t *engine_gpu(struct engine *engine, struct error *err);
 
 /* Every uploaded buffer needs its `input`. If the outcome's status is ok, every downloaded buffer has its
  * `output`. `options` may hold:
- *   backend     "auto", "gpu" or "sim"; auto takes the GPU unless `device` is given
+ *   backend     "auto", "gpu" or "sim"; auto takes the GPU unless `device` or `redundancy` is given
  *   device      a profile for the simulator, as profile_load() takes it
  *   sample      true lets the simulator run only some of the blocks of a large launch
  *   untimed     true runs the plan just once on a GPU, so that a profiler sees each launch once
  *   may_give_up true lets it also stop at a block that is too long, and set `too_long` in the outcome
  *   counters    true reads a GPU's hardware counters, or else takes the simulator's
  *   explain     true adds the simulator's analysis to a run on a GPU
+ *   redundancy  true has the simulator count uniform and repeated instructions
  *   remote_sim  true sends a run on the simulator through the launcher (launcher.h), as a GPU's always go
  *   timeout_s   how long a worker may stay silent
  * The caller owns the outcome. Returns NULL only where the call is wrong or a part of CUDA is missing. */

@@ -14,7 +14,7 @@ const char *const measurement_columns[] = {
     "occupancy", "occupancy_limit", "blocks_per_sm", "advised_block", "registers", "shared_bytes",
     "bound", "bottleneck", "gflops", "peak_gflops", "memory_gbps", "arithmetic_intensity",
     "dram_bytes", "l1_hit_rate", "l2_hit_rate",
-    "counter_source", "counter_note", "cycles", COUNTERS(COLUMN)
+    "counter_source", "counter_note", "cycles", COUNTERS(COLUMN) "uniform_share", "repeated_share",
     NULL,
 };
 /* clang-format on */

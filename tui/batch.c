@@ -88,9 +88,10 @@ static json_t *engine_options(const json_t *call, struct error *err)
         fail(err, "--timeout takes a number of seconds, not \"%s\"", timeout);
         return NULL;
     }
-    return json_pack("{ss ss sf sb sb sb}", "backend", get_text(call, "backend"), "device",
+    return json_pack("{ss ss sf sb sb sb sb}", "backend", get_text(call, "backend"), "device",
                      get_text(call, "device"), "timeout_s", timeout_s, "explain", get_flag(call, "explain"),
-                     "counters", get_flag(call, "counters"), "remote_sim", get_flag(call, "remote-sim"));
+                     "counters", get_flag(call, "counters"), "remote_sim", get_flag(call, "remote-sim"),
+                     "redundancy", get_flag(call, "redundancy"));
 }
 
 bool batch_open(struct batch *batch, const json_t *call, struct error *err)

@@ -16,6 +16,7 @@
           .help = "The card to simulate, with overrides: h100,sm_count=66" },                                \
         { .name = "explain", .help = "Show occupancy, roofline, costly lines and advice" },                  \
         { .name = "counters", .help = "Read a GPU's hardware counters" },                                    \
+        { .name = "redundancy", .help = "Simulate, and add the shares of repeated work to the CSV" },        \
         { .name = "report", .value = "FILE.html", .help = "Write the plots and the runs as a web page" },    \
         { .name = "remote-sim", .help = "Send the simulator's runs through $WARPLAB_LAUNCHER too" },         \
         { .name = "timeout", .value = "SECONDS", .help = "How long one kernel may run on a GPU (20)" },      \

@@ -20,7 +20,7 @@ runner.CONFIG_FIELDS = {
     set = "table?", seed = "number?", source = "string?", label = "string?", define = "table?", cpu = "boolean?",
     backend = "string?", device = "string?", sample = "boolean?", timeout_s = "number?", complete = "boolean?",
     picture = "boolean?", counters = "boolean?", explain = "boolean?",
-    transfer = "string|table?",
+    redundancy = "boolean?", transfer = "string|table?",
 }
 
 ---@param target table
@@ -39,7 +39,7 @@ end
 ---@return warplab.EngineOptions
 function runner.engine_options(config)
     return { backend = config.backend, device = config.device, timeout_s = config.timeout_s,
-        counters = config.counters, explain = config.explain,
+        counters = config.counters, explain = config.explain, redundancy = config.redundancy,
         sample = config.sample ~= false and not config.complete }
 end
 

@@ -22,6 +22,7 @@
 ---@field timeout_s? number How long one kernel may run on a GPU.
 ---@field counters? boolean Read a GPU's hardware counters. Where that is not allowed, the simulator's stand in.
 ---@field explain? boolean Add the simulator's analysis (bound, roofline, lines, advice) to a run on a GPU.
+---@field redundancy? boolean Have the simulator add `uniform_share` and `repeated_share`, which slows it.
 
 ---One configuration to run.
 ---@class warplab.Config: warplab.EngineOptions

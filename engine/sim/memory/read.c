@@ -24,8 +24,6 @@ static void raise_doubts(struct warp *warp, const struct access *access, size_t 
     const struct instruction *instruction = access->instruction;
     const bool is_examined = access->region->scrutiny >= SCRUTINY_EXAMINE_WORDS;
 
-    if (warp->block->grid->is_lenient)
-        return;
     FOR_EACH_LANE (lane, lanes) {
         struct doubt doubt = access_doubt(warp, access, lane, at, size);
         const struct touch touch = { .region = access->region,
@@ -92,6 +90,10 @@ VECTORISED void access_read(struct warp *warp, const struct access *access, size
         suspects |= lane_if(values[lane] == poison, lane);
     if (access->region->scrutiny >= SCRUTINY_EXAMINE_WORDS)
         suspects = ALL_LANES;
-    if (suspects & access->lanes)
-        raise_doubts(warp, access, at, size, result, suspects & access->lanes);
+    suspects &= access->lanes;
+    if (!warp->block->grid->is_lenient && suspects)
+        raise_doubts(warp, access, at, size, result, suspects);
+    FOR_EACH_LANE (lane, warp->block->grid->is_lenient ? suspects : 0)
+        if (memory_is_unwritten(access->memory, access_offset(access, lane) + at, size))
+            values[lane] = 0;
 }
