@@ -16,6 +16,7 @@ static const struct option options[] = {
       .value = "LAB",
       .help = "With pack: release this lab's solutions",
       .repeats = true },
+    { .name = "kit", .help = "With pack: a whole warplab for students, with no answers in it" },
     { .name = "out", .value = "FILE", .help = "With pack or gradescope: the zip to make" },
     { 0 },
 };

@@ -2,6 +2,7 @@
 local catalog = require("grading.catalog")
 local files = require("grading.files")
 local host = require("scripts.api.host")
+local kit = require("grading.pack.kit")
 local mistakes = require("scripts.api.mistakes")
 local office = require("grading.office")
 local public = require("grading.pack.public")
@@ -10,29 +11,20 @@ local scheme = require("grading.class.scheme")
 
 local build = {}
 
-local KIT_FOLDERS = { "labs", "kernels", "scripts", "grading", "engine/profiles", "engine/compile/include" }
-
 ---@param call {words: string[]}
 ---@return table summary
 ---@return string zip
 function build.run(call)
-    local lab, packed = catalog.find(call.words[2] or mistakes.raise("name the lab: warplab lab gradescope LAB")), {}
+    local lab = catalog.find(call.words[2] or mistakes.raise("name the lab: warplab lab gradescope LAB"))
+    local packed = kit.whole()
     local function add(name, path, is_program)
         packed[#packed + 1] = { name = name, text = files.contents(path), is_program = is_program }
     end
     safety.check_not_packed(lab)
     add("setup.sh", host.kit_folder .. "/grading/gradescope/setup.sh", true)
     add("run_autograder", host.kit_folder .. "/grading/gradescope/run_autograder", true)
-    add("bin/warplab", office.program, true)
-    for _, folder in ipairs(KIT_FOLDERS) do
-        for _, file in ipairs(files.in_folder(host.kit_folder .. "/" .. folder)) do
-            if file.location and (folder:find("^engine") or not file.path:find("%.[ch]$")) then
-                add(("share/warplab/%s/%s"):format(folder, file.path), file.location, file.path:find("%.sh$") ~= nil)
-            end
-        end
-    end
     local built_in = public.within(host.kit_folder .. "/labs", lab.folder)
-    local place = built_in and "share/warplab/labs/" .. built_in or "lab/" .. files.name(lab.folder)
+    local place = built_in and kit.SHARE .. "labs/" .. built_in or "lab/" .. files.name(lab.folder)
     for _, name in ipairs(built_in and {} or safety.own_files(lab)) do
         add(place .. "/" .. name, lab.folder .. "/" .. name)
     end

@@ -91,7 +91,7 @@ function contents.of(lab, is_released)
         texts[name] = files.contents(lab.folder .. "/" .. name)
     end
     texts["reference.json"] = native.encode(references.figures(lab))
-    for path, text in pairs(references.compiled(lab, withheld)) do
+    for path, text in pairs(references.compiled({ lab }, withheld)) do
         texts[public.within(lab.folder, path) .. ".compiled"] = text
     end
     if is_released then

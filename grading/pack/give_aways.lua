@@ -22,7 +22,7 @@ local function answer_of(lab, step)
     local code, others, key = {}, {}, step.key or {}
     local given = step.starter and squeezed(starters.of(lab, step)[1].text) or ""
     for line in (step.starter and starters.solution_with(step, {}):gsub("/%*.-%*/", "") or ""):gmatch("[^\n]+") do
-        local plain = squeezed((line:gsub("//.*", "")))
+        local plain = squeezed((line:gsub("//.*", ""))):gsub("^__sync%a+%(%);$", "") -- Any kernel has barriers.
         code[#code + 1] = #plain >= SHORTEST_LINE and not given:find(plain, 1, true) and plain or nil
     end
     for _, value in pairs(key.settings or {}) do
@@ -52,9 +52,11 @@ local function add_givens(lab, givens)
             table.insert(givens, { what = ("%s of %s.%s"):format(what, lab.name, step.name), text = squeezed(text),
                 step = step, is_prose = is_prose })
         end
-        for _, file in ipairs(starters.of(lab, step)) do
-            add("the starter", file.text)
+        local texts = {}
+        for i, file in ipairs(starters.of(lab, step)) do
+            texts[i] = file.text
         end
+        add("the starter", table.concat(texts))
         for i, hint in ipairs(step.hints) do
             add("hint " .. i, hint, true)
         end
@@ -89,20 +91,21 @@ function give_aways.find(labs, kept_back, sources)
     for _, lab in ipairs(labs) do
         add_givens(lab, givens)
     end
-    for name, text in pairs(sources) do
-        table.insert(givens, { what = name, text = squeezed(text) })
+    for _, name in ipairs(mistakes.keys(sources)) do
+        table.insert(givens, { what = name, text = squeezed(sources[name]) })
     end
     for _, lab in ipairs(labs) do
         for _, step in ipairs(kept_back[lab] and lab.steps or {}) do
             local code, others = answer_of(lab, step)
+            local telling = {}
             for _, given in ipairs(givens) do
-                if given.step ~= step and tells(given, code, others) then
-                    warnings[("%s gives away the answer to %s.%s"):format(given.what, lab.name, step.name)] = true
-                end
+                telling[#telling + 1] = given.step ~= step and tells(given, code, others) and given.what or nil
             end
+            warnings[#warnings + 1] = telling[1] and ("%s gives away the answer to %s.%s%s"):format(telling[1],
+                lab.name, step.name, telling[2] and "; so does " .. table.concat(telling, ", and ", 2) or "")
         end
     end
-    return mistakes.keys(warnings)
+    return warnings
 end
 
 return give_aways

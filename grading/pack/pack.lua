@@ -3,6 +3,7 @@ local catalog = require("grading.catalog")
 local contents = require("grading.pack.contents")
 local files = require("grading.files")
 local give_aways = require("grading.pack.give_aways")
+local kit = require("grading.pack.kit")
 local marking = require("grading.marking")
 local mistakes = require("scripts.api.mistakes")
 local native = require("grading.native")
@@ -60,7 +61,21 @@ local function describe(lab, texts)
         #left > 0 and " leaves out " .. table.concat(left, ", ") or nil }
 end
 
----@param call {words: string[], solutions: string[]?}
+---@param packed {name: string, text: string}[] The labs' files.
+---@param labs warplab.Lab[]
+---@return table[] files Of an installation whose course is those labs.
+local function in_a_kit(packed, labs)
+    local all = kit.without_answers(labs)
+    for _, file in ipairs(packed) do
+        all[#all + 1] = { name = kit.SHARE .. "labs/" .. file.name, text = file.text }
+    end
+    for _, file in ipairs(all) do
+        file.name = "warplab/" .. file.name
+    end
+    return all
+end
+
+---@param call {words: string[], solutions: string[]?, kit: boolean?}
 ---@return table summary
 ---@return string zip
 function pack.run(call)
@@ -97,6 +112,11 @@ function pack.run(call)
     end
     for _, warning in ipairs(give_aways.find(labs, kept_back, sources)) do
         lines[#lines + 1] = "Warning: " .. warning
+    end
+    if call.kit then
+        lines[#lines + 1] = ("This is the kit of %s. Students unzip it and run warplab/bin/warplab."):format(
+            office.date(note.made))
+        return { lines = lines, file = "warplab-kit.zip" }, office.make_zip(in_a_kit(packed, labs))
     end
     lines[#lines + 1] = ("This is the pack of %s, for `warplab update`."):format(office.date(note.made))
     table.insert(packed, { name = pack.NOTE, text = native.encode(note) })

@@ -43,16 +43,29 @@ function references.figures(lab)
     return all
 end
 
+---@param step warplab.Step
+---@param wanted table<string, boolean>
+---@return boolean
+local function may_plot(step, wanted)
+    local family = step.family and families.find(step.family)
+    for path in pairs(wanted) do
+        if not family or public.within(family.folder, path) then
+            return true
+        end
+    end
+    return false
+end
+
 ---All that a student's screens can ask of the lab's kernels: its plots, and each stage on each case and block.
 ---The settings are the starters', since the solution's macros would be an answer.
 ---@param lab warplab.Lab
+---@param wanted table<string, boolean>
 ---@return warplab.Config[]
-local function configurations(lab)
+local function configurations(lab, wanted)
     runner.keep_history()
     for _, step in ipairs(lab.steps) do
         course.start({ lab = lab.folder, step = step.name })
-        local family = step.family and families.find(step.family)
-        if not family or public.within(lab.folder, family.folder) then
+        if may_plot(step, wanted) then
             course.explore({ lab = lab.folder, step = step.name })
         end
     end
@@ -80,12 +93,16 @@ local function configurations(lab)
     return list
 end
 
----@param lab warplab.Lab
+---@param labs warplab.Lab[]
 ---@param wanted table<string, boolean> The kernels' real paths.
----@return table<string, string> texts For each that the lab runs, its NAME.cu.compiled.
-function references.compiled(lab, wanted)
-    local editions, seen, texts = {}, {}, {}
-    for _, config in ipairs(next(wanted) and configurations(lab) or {}) do
+---@return table<string, string> texts For each that the labs run, its NAME.cu.compiled.
+function references.compiled(labs, wanted)
+    local configs, editions, seen, texts = {}, {}, {}, {}
+    for _, lab in ipairs(next(wanted) and labs or {}) do
+        local list = configurations(lab, wanted)
+        table.move(list, 1, #list, #configs + 1, configs)
+    end
+    for _, config in ipairs(configs) do
         local job = runner.prepare(runner.merge({}, config, { backend = "sim" }))
         local plan = not families.obstacle(job.stage, job.problem, "sim", true) and runner.plan(job)
         local path = plan and plan.source and native.real_path(plan.source)

@@ -174,6 +174,8 @@ local function take_lab(old, new)
     if old and made(old) > 0 then
         news = contents_hash(old) == contents_hash(new) and "unchanged" or old.version == new.version and "changed"
             or ("version %s, in place of %s"):format(new.version, old.version)
+    end
+    if old and host.exists(LABS .. "/" .. files.name(old.folder)) then
         native.move(LABS .. "/" .. files.name(old.folder), INCOMING .. "/.old-" .. new.name)
     end
     native.move(INCOMING .. "/" .. files.name(new.folder), LABS .. "/" .. files.name(new.folder))

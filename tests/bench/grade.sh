@@ -15,9 +15,10 @@ cp work/*/solutions/*.{cu,lua} work/*/ 2>/dev/null || true
 "$warplab" submit "$lab" --work work --out right.zip >/dev/null
 
 memory_of() { # Kilobytes, of a process and all below it, with shared pages counted once.
-    local total child
+    local total child children=()
     total=$(awk '/^Pss:/ { print $2 }' "/proc/$1/smaps_rollup" 2>/dev/null) || true
-    for child in $(cat "/proc/$1/task/$1/children" 2>/dev/null); do
+    read -ra children 2>/dev/null <"/proc/$1/task/$1/children" || true
+    for child in "${children[@]}"; do
         total=$((total + $(memory_of "$child")))
     done
     echo "${total:-0}"
