@@ -3,6 +3,7 @@ local Lab = require("scripts.api.lab")
 local host = require("scripts.api.host")
 local mistakes = require("scripts.api.mistakes")
 local native = require("grading.native")
+local public = require("grading.pack.public")
 
 local catalog = {}
 
@@ -26,19 +27,24 @@ function catalog.load(folder)
     return loaded[folder]
 end
 
----The labs that an instructor's pack put in the work folder are the course; with none, the kit's own are.
+---The labs that an instructor handed out, in packs or in the kit, are the course; with none, the built-in ones are.
 ---@return warplab.Lab[]
 function catalog.all()
-    local labs = {}
+    local labs, taken = {}, {}
     for _, parent in ipairs({ native.work_folder .. "/.labs", host.kit_folder .. "/labs" }) do
+        local has_pack = #labs > 0
         for _, name in ipairs(host.list_folder(parent)) do
             local folder = parent .. "/" .. name
-            labs[#labs + 1] = host.exists(folder .. "/lab.lua") and catalog.load(folder) or nil
-        end
-        if #labs > 0 then
-            break
+            local landmark = has_pack and public.EDITION or "lab.lua"
+            local lab = host.exists(folder .. "/" .. landmark) and catalog.load(folder)
+            if lab and not (has_pack and taken[lab.name]) then
+                labs[#labs + 1], taken[lab.name] = lab, true
+            end
         end
     end
+    table.sort(labs, function(a, b)
+        return a.folder:match("[^/]*$") < b.folder:match("[^/]*$")
+    end)
     return labs
 end
 

@@ -106,6 +106,26 @@ TEST(pack_warns_of_a_give_away_and_refuses_what_would_not_work)
     assert_contains(EXPECT(2, "warplab lab new one").err, "holds files already");
 }
 
+TEST(a_students_kit_has_the_built_in_answers_only_compiled_and_takes_later_packs)
+{
+    /* An installation with one lab, so that there is little to compile. */
+    EXPECT(0, "warplab lab gradescope coalescing --out all.zip && unzip -q all.zip -d mine &&"
+              "find mine/share/warplab/labs -name '[0-9]*' ! -name '04*' -prune -exec rm -r {} + &&"
+              "mine/bin/warplab lab pack --kit && unzip -q warplab-kit.zip");
+    assert_string_equal(
+        shell("find warplab/share/warplab/labs warplab/share/warplab/kernels/matmul -name key.lua -o "
+              "-name '2_coalesced.cu*' -printf %%f")
+            .out,
+        "2_coalesced.cu.compiled");
+    EXPECT(0, "warplab/bin/warplab run matmul --stage coalesced --block all --size 40 --backend sim");
+    assert_contains(EXPECT(1, "warplab/bin/warplab check 4 --step shape --work work").out, "full marks at");
+    EXPECT(0, "warplab lab new 05_mirror && warplab lab pack 05_mirror && warplab/bin/warplab update "
+              "mirror-pack.zip --work work");
+    const char *course = EXPECT(0, "warplab/bin/warplab lab list --work work").out;
+    assert_contains(course, "4  coalescing");
+    assert_contains(course, "5  mirror");
+}
+
 TEST(a_bad_pack_changes_nothing)
 {
     EXPECT(
@@ -124,4 +144,6 @@ TEST(a_bad_pack_changes_nothing)
 
 RUN_TESTS(CASE(a_whole_term), CASE(a_pack_holds_no_answer_and_its_references_still_run),
           CASE(a_pack_keeps_a_settings_steps_answer_out_of_its_figures),
-          CASE(pack_warns_of_a_give_away_and_refuses_what_would_not_work), CASE(a_bad_pack_changes_nothing))
+          CASE(pack_warns_of_a_give_away_and_refuses_what_would_not_work),
+          CASE(a_students_kit_has_the_built_in_answers_only_compiled_and_takes_later_packs),
+          CASE(a_bad_pack_changes_nothing))
