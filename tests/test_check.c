@@ -190,6 +190,8 @@ TEST(a_mistake_in_a_lab_names_its_place_and_the_remedy)
         { "lab.lua", "s/{ \"whole\" }/{ \"hole\" }/", "lab.lua:21: ", "did you mean \"whole\"" },
         { "lab.lua", "s/name = \"pick\"/name = \"guess\"/", "lab.lua:21: ", "taken already" },
         { "lab.lua", "s/name = \"pick\"/name = \"end\"/", "lab.lua:21: ", "a word of Lua" },
+        { "lab.lua", "s/points = 1,/points = 1, after = \"right\",/",
+          "lab.lua:21: ", "no earlier criterion" },
         { "lab.lua", "s/{ body =/{ bodi =/", "doubling.cu", "did you mean \"body\"" },
         { "key.lua", "s/pick =/pik =/", "key.lua:3: ", "did you mean \"pick\"" },
         { "key.lua", "s/^return lab//", "key.lua", "return lab" },

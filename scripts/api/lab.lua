@@ -214,7 +214,6 @@ local function check_criterion(step, criterion)
         Lab.named(step.cases, name, "this step has no case")
     end
     Lab.named(step.cases, criterion.case or step.cases[1].name, "this step has no case")
-    Lab.named(step.criteria, criterion.after or criterion.name, "this step has no criterion")
     Lab.named(FAULTS, criterion.free_of or "race", "there is no fault")
 end
 
@@ -243,8 +242,11 @@ function Lab:step(step)
         mistakes.check_fields("a question", question, QUESTION)
         take_name(question.name, marked)
     end
-    for _, criterion in ipairs(step.criteria) do
+    for i, criterion in ipairs(step.criteria) do
         check_criterion(step, criterion)
+        if criterion.after then
+            Lab.named({ table.unpack(step.criteria, 1, i - 1) }, criterion.after, "there is no earlier criterion")
+        end
         take_name(criterion.name, marked)
     end
     for _, setting in ipairs(step.settings or {}) do
