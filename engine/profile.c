@@ -107,13 +107,13 @@ static bool inherit(json_t *profile, struct error *err)
 
 static bool override(json_t *profile, const char *assignment, struct error *err)
 {
-    char key[64] = "", unit[4] = "", extra;
+    char key[64] = "", unit[2] = "", extra;
     double value = NAN;
 
-    /* NOLINTNEXTLINE(cert-err34-c): check_field() refuses what did not convert. */
-    const int parts = sscanf(assignment, " %63[^= ] = %lf %3s %c", key, &value, unit, &extra);
-    const int scale = text_index(unit, (const char *[]){ "", "k", "K", "m", "M", NULL });
-    value = parts > 3 || scale < 0 ? NAN : value * pow(1024, DIVIDE_UP(scale, 2));
+    const int parts = sscanf(assignment, " %63[^= ] = %lf %1s %c", key, &value, unit, &extra);
+    unit[0] = (char)toupper((unsigned char)unit[0]);
+    const int power = text_index(unit, (const char *[]){ "", "K", "M", NULL });
+    value = parts > 3 || power < 0 ? NAN : value * pow(1024, power);
     if (!check_field(key, value, err))
         return false;
 

@@ -6,7 +6,7 @@
 
 /* clang-format off */
 const char *const measurement_columns[] = {
-    "format", "family", "stage", "size", "block", "transfer", "filter", "events", "varied",
+    "format", "family", "stage", "size", "block", "transfer", "filter", "varied",
     "backend", "device", "compiler",
     "status", "message", "result", "error",
     "time_source", "kernel_ms", "kernel_spread", "samples", "h2d_ms", "d2h_ms", "alloc_ms", "total_ms",

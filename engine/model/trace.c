@@ -1,5 +1,7 @@
 #include "engine/model/trace.h"
 
+#include <math.h>
+
 enum { MOST_EVENTS = 600000, MOST_TOUCHES = 400000, BANKS = 32, WORD = 4 };
 
 static bool add_instruction(void *context, int warp_number, size_t site)
@@ -64,7 +66,7 @@ static void note_shape(struct sighting *seen, const struct observed_access *acce
     seen->requests++;
     seen->width = (int64_t)access->width;
     seen->sectors += sectors;
-    seen->fewest_sectors += DIVIDE_UP(words * WORD, SECTOR_BYTES);
+    seen->fewest_sectors += ceil((double)words * WORD / SECTOR_BYTES);
     if (pairs && sectors > seen->widest_request) {
         const uint64_t *pair = &access->addresses[__builtin_ctz(pairs)];
         seen->widest_request = sectors;

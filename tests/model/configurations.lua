@@ -28,12 +28,13 @@ return {
         { family = "fft", size = "256x4096", blocks = "all" },
         { family = "fft", size = "2048x96" },
         { family = "primes", size = 7e4, blocks = "all" },
-        { family = "primes", stages = { "root", "balanced", "sieve", "segmented", "wheel" }, size = 6e6, blocks = "all" },
-        { family = "primes", stages = { "segmented", "wheel" }, size = 5e8, blocks = "all" },
+        { family = "primes", stages = { "root", "balanced", "sieve", "segmented" }, size = 6e6, blocks = "all" },
+        { family = "primes", stages = { "segmented", "wheel", "banked" }, size = 5e8, blocks = "all" },
         { family = "jets", size = 89, set = { events = 400 }, blocks = "all" },
         { family = "jets", size = 173, set = { events = 1, algorithm = "kt" } },
-        { family = "convolution", stage = "shared", size = 2500,
-            transfers = { "pinned", "pinned+streams=4", "pageable+streams=4", "pinned+reallocate", "pinned+pieces=200" } },
+        { family = "jets", stages = { "grid", "rounds" }, size = 701, set = { events = 300 }, blocks = "all" },
+        { family = "convolution", stage = "shared", size = 2500, transfers = {
+            "pinned", "pinned+streams=4", "pageable+streams=4", "pinned+reallocate", "pinned+pieces=200" } },
         { family = "matmul", stage = "shared", size = 1800, transfers = { "pinned", "pinned+streams=3" } },
     },
 }

@@ -1,4 +1,5 @@
 -- The H100's measured times, as lines of h100.csv.
+local families = require("scripts.api.families")
 local host = require("scripts.api.host")
 local probes = require("tests.model.probes")
 
@@ -20,14 +21,14 @@ local function family_named(name)
     return name == probes.name and probes or name
 end
 
--- Runs one item of configurations.lua, and gives a line for each row that has a time.
+-- Runs one item of configurations.lua, and gives a line for each timed row that the simulator can run too.
 function records.measure(set, sweep)
     local request, lines = { cpu = false }, {}
     for key, value in pairs(sweep) do
         request[key] = key == "family" and family_named(value) or value
     end
     for _, row in ipairs(warplab.sweep(request)) do
-        if row.status == "ok" then
+        if row.status == "ok" and not families.stage(families.find(request.family), row.stage).compute then
             lines[#lines + 1] = ("%s,%s,%s,%s,%s,%s,%s,%.5g,%.5g"):format(set, row.family, row.stage, row.size,
                 row.block or "", settings_text(sweep.set), row.transfer, row.kernel_ms, row.total_ms)
         end
