@@ -58,9 +58,9 @@ struct traffic footprints_traffic(struct footprints *footprints, const struct de
     for (const struct footprint *item = first; item < end; item++) {
         const double read = distinct(item, item->read * scale),
                      written = distinct(item, item->written * scale);
+        /* To change a part of a sector that has left L2, the card must also fetch it. */
         const double by_later_waves =
-            fmax(item->read * scale / sharing_a_read - read, 0) +
-            2 * (item->written * scale - written); /* Changing a part of a sector means fetching it. */
+            fmax(item->read * scale / sharing_a_read - read, 0) + 2 * (item->written * scale - written);
         const double sectors = fmax(read / SECTOR_BYTES, 1);
 
         if (!all_fit || !footprint_is_in_l2(footprints, item)) {

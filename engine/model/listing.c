@@ -6,6 +6,8 @@
 #include "base/text.h"
 
 enum { MERGE_REACH = 400, LONGEST_PREDICATED = 12, LONGEST_UNROLLED = 48, WORD = 4, WIDEST_ACCESS = 16 };
+
+/* Fitted to the H100: what any branch costs, and what more if it splits the warp. */
 static const double BRANCH_DELAYS = 3, SPLIT_DELAYS = 13, BRANCH_INSTRUCTIONS = 3, SPLIT_INSTRUCTIONS = 4;
 
 /* Registers get numbers from 0 as they turn up in `numbers`. Variables and labels do too, and never wait. */

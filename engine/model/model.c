@@ -7,8 +7,8 @@
 #include "engine/model/replay.h"
 #include "engine/model/timeline.h"
 
-/* A launch starts by fetching its parameters and its code: in trips to DRAM, and instructions a trip. */
-static const double FIRST_TRIPS = 1.5, FETCHED_TOGETHER = 180;
+/* A launch starts cold, with trips to DRAM: some for its parameters, and one for so many instructions. */
+static const double PARAMETER_TRIPS = 1.5, FETCHED_TOGETHER = 180;
 
 /* What the watched blocks of a kernel's latest launch showed. */
 struct study {
@@ -176,8 +176,9 @@ static double starting_cycles(const struct model *model, const struct site *site
     for (size_t i = 0; i < listing->count; i++)
         if (sites[i].counters.warp_instructions)
             instructions += listing->operations[i].cost.demand.cycles[UNIT_ISSUE] * device->issue_per_clock;
-    return (fmin(instructions / 10, FIRST_TRIPS) + instructions / FETCHED_TOGETHER) * device->memory_ns *
-           device->clock_mhz / 1e3;
+    const double trips =
+        (model->launch->argument_count ? PARAMETER_TRIPS : 0) + instructions / FETCHED_TOGETHER;
+    return trips * device->memory_ns * device->clock_mhz / 1e3;
 }
 
 /* Shares each unit's part of the launch's time among the instructions, by what they ask of that unit. */

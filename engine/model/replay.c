@@ -5,14 +5,14 @@
 #include "engine/model/l1.h"
 
 enum { MOST_LOADS = 128, UNROLLED_ROUNDS = 4 };
-static const double LANDING_SHARE = 0.4; /* Of a thread's registers. */
 
-/* In arithmetic delays. */
-static const double JUMP_DELAYS = 1.5, BARRIER_DELAYS = 1;
+/* Fitted to the H100. */
+static const double LANDING_SHARE = 0.4;  /* Of a thread's registers, which can await loads. */
+static const double JUMP_DELAYS = 1.5;    /* Arithmetic delays, to fetch code from elsewhere. */
 static const double START_CYCLES = 300;   /* To set a block up, and to clear it away. */
 static const double RELEASE_CYCLES = 2.5; /* For each warp at a barrier. */
-static const double LINES_IN_A_PASS = 4;
-static const double STORE_WEIGHT = 1, ATOMIC_WEIGHT = 2; /* Against a read of the same sectors from L2. */
+static const double LINES_IN_A_PASS = 4;  /* That L1 can look up. */
+static const double ATOMIC_WEIGHT = 2;    /* Against a store of the same sectors to L2. */
 
 /* Between two branches the compiler orders instructions as it likes, so each starts once its operands are
  * ready. Nothing moves across a branch, although a load may still be on its way. */
@@ -70,7 +70,7 @@ static double touch_line(struct block *block, const struct event *event, struct 
     if (event->kind == ACCESS_STORE || event->kind == ACCESS_ATOMIC) {
         footprint->written += new_dram_bytes(touch.sectors, line->ever_written);
         line->ever_written |= touch.sectors;
-        *l2_sectors += sectors * (event->kind == ACCESS_STORE ? STORE_WEIGHT : ATOMIC_WEIGHT);
+        *l2_sectors += sectors * (event->kind == ACCESS_STORE ? 1 : ATOMIC_WEIGHT);
     }
     if (event->kind == ACCESS_STORE)
         return start;
@@ -175,10 +175,9 @@ static void advance(struct block *block, struct warp *warp)
         issuing = MAX(issuing, (block->phase.cycles[unit] - before.cycles[unit]) * device->register_files);
     const bool jumps =
         !has_ended(warp) && events[warp->next_event].site != events[warp->next_event - 1].site + 1;
-    const double delay = operation->is_barrier
-                             ? BARRIER_DELAYS * device->arithmetic_cycles
-                             : operation->cost.latency + jumps * JUMP_DELAYS * device->arithmetic_cycles;
+    const double delay = operation->cost.latency + jumps * JUMP_DELAYS * device->arithmetic_cycles;
     const double chain = last_start - warp->clock;
+    /* Issuing overlaps with waiting for the chain of operands, but not entirely. */
     warp->clock += sqrt(chain * chain + issuing * issuing) + delay;
     warp->is_at_barrier = operation->is_barrier;
     operation->seen.wait_cycles += delay;
