@@ -38,7 +38,7 @@ end
 
 for _, record in ipairs(records.read()) do
     local row = records.model(record)
-    local column = record.transfer == "pageable" and record.family ~= "copy" and "kernel_ms" or "total_ms"
+    local column = record.transfer == "" and "kernel_ms" or "total_ms"
     record.name = table.concat({ record.family, record.stage, record.size, record.block, record.settings }, " ")
     record.problem = table.concat({ record.family, record.size, record.settings, column }, " ")
     record.measured = record[column]

@@ -3,7 +3,7 @@ local configurations = require("tests.model.configurations")
 local records = require("tests.model.records")
 
 print("> " .. records.HEADER)
-for _, set in ipairs({ "fit", "held out" }) do
+for _, set in ipairs({ "held out", "fit" }) do
     for _, sweep in ipairs(configurations[set]) do
         for _, line in ipairs(records.measure(set, sweep)) do
             print("> " .. line)

@@ -30,7 +30,8 @@ function records.measure(set, sweep)
     for _, row in ipairs(warplab.sweep(request)) do
         if row.status == "ok" and not families.stage(families.find(request.family), row.stage).compute then
             lines[#lines + 1] = ("%s,%s,%s,%s,%s,%s,%s,%.5g,%.5g"):format(set, row.family, row.stage, row.size,
-                row.block or "", settings_text(sweep.set), row.transfer, row.kernel_ms, row.total_ms)
+                row.block or "", settings_text(sweep.set), sweep.transfers and row.transfer or "", row.kernel_ms,
+                row.total_ms)
         end
     end
     return lines
@@ -56,8 +57,8 @@ function records.model(record)
         settings[key] = value
     end
     return (warplab.run({ family = family_named(record.family), stage = record.stage, size = record.size,
-        block = record.block ~= "" and record.block or nil, set = settings, transfer = record.transfer, cpu = false,
-        backend = "sim", device = "h100" }))
+        block = record.block ~= "" and record.block or nil, set = settings, cpu = false,
+        transfer = record.transfer ~= "" and record.transfer or nil, backend = "sim", device = "h100" }))
 end
 
 return records
