@@ -256,6 +256,31 @@ TEST(links_and_archive_entries_reach_nothing_outside)
     assert_string_equal(shell("find . -name write.cu -path './marks/*'").out, "./marks/work/dee/write.cu\n");
 }
 
+TEST(no_damage_to_a_zip_loses_its_student_or_gives_a_wrong_mark)
+{
+    enum { STUDENTS = 200 };
+    struct error err;
+    unsigned seed = 1;
+    size_t size, marked = 0;
+
+    submit("whole", RIGHT_BODY);
+    for (int i = 0; i < STUDENTS; i++) {
+        char *bytes = keep(file_read("class/doubling-whole.zip", SOURCE_FILE_LIMIT, &size, &err));
+        bytes[rand_r(&seed) % size] = (char)rand_r(&seed);
+        bytes[size - 1 - rand_r(&seed) % 400] = (char)rand_r(&seed); /* The list of files is at the end. */
+        assert_true(file_write(keep(text_format("class/s%d.zip", i)), bytes, i % 20 ? size : size / 2, &err));
+    }
+    EXPECT(1, GRADE "--from-csv");
+    const json_t *rows = csv_rows(get_file("marks/gradebook.csv"));
+    assert_int_equal(json_array_size(rows), STUDENTS + 1);
+    for (size_t i = 0; i <= STUDENTS; i++) {
+        marked += cell(rows, i, "points")[0] != '\0';
+        assert_true(text_equal(cell(rows, i, "points"), "12") ||
+                    (!cell(rows, i, "points")[0] && cell(rows, i, "problems")[0]));
+    }
+    assert_in_range(marked, 2, STUDENTS - 10);
+}
+
 TEST(names_and_messages_stay_text)
 {
     put_work("class/=cmd|<b>\033[2J", "#error <script>\033[2J");
@@ -297,5 +322,6 @@ RUN_TESTS(CASE(a_class_gets_a_gradebook_feedback_and_a_report),
           CASE(a_marker_that_dies_flags_one_student_who_is_tried_again_next_time),
           CASE(nobody_is_marked_by_a_lab_whose_own_solution_fails_a_hidden_case),
           CASE(a_run_that_is_killed_resumes_and_gives_what_any_other_run_gives),
-          CASE(links_and_archive_entries_reach_nothing_outside), CASE(names_and_messages_stay_text),
-          CASE(a_wrong_call_overwrites_nothing))
+          CASE(links_and_archive_entries_reach_nothing_outside),
+          CASE(no_damage_to_a_zip_loses_its_student_or_gives_a_wrong_mark),
+          CASE(names_and_messages_stay_text), CASE(a_wrong_call_overwrites_nothing))
