@@ -135,6 +135,11 @@ TEST(marks_from_csv_alone_are_called_unverified)
     assert_booked("bob", "points", "10.5");
     assert_booked("cy", "status", "flagged");
     assert_contains(get_file("marks/report.html"), "unverified");
+
+    EXPECT(1, "cp class/c.csv class/dee.csv && sed s/right,2/right,1/ class/results.csv >'class/results "
+              "(2).csv' &&" GRADE "--from-csv");
+    assert_problem("ann", "twice submitted");
+    assert_contains(student_cell("marks/problems.csv", "dee", "detail"), "dee.csv names cy, as does c.csv");
 }
 
 TEST(adjustments_survive_marking_again_and_changes_are_listed)
@@ -213,6 +218,28 @@ TEST(a_marker_that_dies_flags_one_student_who_is_tried_again_next_time)
     assert_booked("bob", "points", "12");
     EXPECT(0, GRADE);
     assert_booked("ann", "points", "12");
+}
+
+TEST(marking_that_runs_out_of_time_is_flagged_and_is_no_zero)
+{
+    put_work("class/ann", RIGHT_BODY);
+    put_file("bin/env", "#!/bin/sh\nexec sleep 60\n");
+    EXPECT(1, "chmod +x bin/env; PATH=$PWD/bin:$PATH " GRADE "--timeout 1");
+    assert_contains(student_cell("marks/problems.csv", "ann", "detail"), "stopped after 1 s");
+    assert_booked("ann", "status", "flagged");
+    assert_booked("ann", "points", "");
+}
+
+TEST(a_family_that_uses_math_random_has_the_same_input_whatever_ran_before)
+{
+    EXPECT(0, "warplab lab new m && sed -i 's/seed = request.seed/seed = math.random(1000)/' m/family.lua");
+    put_file(
+        "twice.lua",
+        "local function first(size)\n"
+        "    return select(2, warplab.run({ family = 'm', size = size, backend = 'sim' })).out[size - 1]\n"
+        "end\n"
+        "assert(first(8) == first(9))");
+    EXPECT(0, "warplab run twice.lua");
 }
 
 TEST(nobody_is_marked_by_a_lab_whose_own_solution_fails_a_hidden_case)
@@ -320,6 +347,8 @@ RUN_TESTS(CASE(a_class_gets_a_gradebook_feedback_and_a_report),
           CASE(an_adjustment_that_could_be_misread_is_refused_with_its_line),
           CASE(what_the_simulator_lacks_is_flagged_and_the_instructor_can_settle_it),
           CASE(a_marker_that_dies_flags_one_student_who_is_tried_again_next_time),
+          CASE(marking_that_runs_out_of_time_is_flagged_and_is_no_zero),
+          CASE(a_family_that_uses_math_random_has_the_same_input_whatever_ran_before),
           CASE(nobody_is_marked_by_a_lab_whose_own_solution_fails_a_hidden_case),
           CASE(a_run_that_is_killed_resumes_and_gives_what_any_other_run_gives),
           CASE(links_and_archive_entries_reach_nothing_outside),

@@ -15,6 +15,7 @@
 #include "tui/command.h"
 
 enum { MOST_JOBS = 1000 }; /* Also the largest job array that Slurm takes by default. */
+enum { DEFAULT_TIMEOUT_S = 300, LONGEST_TIMEOUT_S = 86400 };
 
 static const struct option options[] = {
     { .name = "out",
@@ -30,20 +31,20 @@ static const struct option options[] = {
     { .name = "seed", .value = "N", .help = "Choose the hidden cases yourself" },
     { .name = "gpu", .help = "Also measure the criteria on GPU time, one student at a time" },
     { .name = "jobs", .value = "N", .help = "How many to mark at once (one for each core)" },
+    { .name = "timeout", .value = "SECONDS", .help = "Flag a student whose marking takes longer (300)" },
     { .name = "slurm", .value = "TASKS", .help = "Mark as a Slurm job array of this many tasks" },
     { .name = "sbatch", .value = "OPTION", .help = "For Slurm: --sbatch=--partition=short", .repeats = true },
     { 0 },
 };
 
-static bool read_count(const json_t *call, const char *option, int *count, struct error *err)
+static bool read_count(const json_t *call, const char *option, int most, int *count, struct error *err)
 {
     double number;
 
     if (!json_object_get(call, option))
         return true;
-    if (!text_number(get_text(call, option), &number) || number < 1 || number > MOST_JOBS ||
-        number != (int)number)
-        return fail(err, "--%s takes a whole number from 1 to %d", option, MOST_JOBS);
+    if (!text_number(get_text(call, option), &number) || number < 1 || number > most || number != (int)number)
+        return fail(err, "--%s takes a whole number from 1 to %d", option, most);
     *count = (int)number;
     return true;
 }
@@ -80,11 +81,13 @@ static enum exit_status replay(const struct pool *pool, const json_t *call)
     return status;
 }
 
-static bool mark_queue(const struct pool *pool, const json_t *call, struct error *err)
+static bool mark_queue(struct pool *pool, const json_t *call, struct error *err)
 {
     int jobs = omp_get_max_threads(), tasks = 0;
 
-    if (!read_count(call, "jobs", &jobs, err) || !read_count(call, "slurm", &tasks, err))
+    if (!read_count(call, "jobs", MOST_JOBS, &jobs, err) ||
+        !read_count(call, "slurm", MOST_JOBS, &tasks, err) ||
+        !read_count(call, "timeout", LONGEST_TIMEOUT_S, &pool->timeout_s, err))
         return false;
     if (!call_word(call, 1)[0])
         return fail(err, "grade needs the submissions too: warplab grade %s", grade_command.words);
@@ -103,7 +106,7 @@ static bool mark_queue(const struct pool *pool, const json_t *call, struct error
     return went_well;
 }
 
-static enum exit_status mark_class(const struct pool *pool, const json_t *call)
+static enum exit_status mark_class(struct pool *pool, const json_t *call)
 {
     struct error err;
     char *page = text_format("%s/report.html", pool->folder);
@@ -122,9 +125,10 @@ static enum exit_status run(json_t *call)
 {
     struct error err;
     char *folder = take_folder(get_text(call, "out"), &err);
-    const struct pool pool = { .session = folder ? office_open(folder, "", NULL, NULL, &err) : NULL,
-                               .folder = folder,
-                               .listener = class_progress_put };
+    struct pool pool = { .session = folder ? office_open(folder, "", NULL, NULL, &err) : NULL,
+                         .folder = folder,
+                         .timeout_s = DEFAULT_TIMEOUT_S,
+                         .listener = class_progress_put };
 
     set_text(call, "lab", call_word(call, 0));
     set_text(call, "submissions", call_word(call, 1));

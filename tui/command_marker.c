@@ -9,6 +9,7 @@
 static const struct option options[] = {
     { .name = "task", .value = "I", .help = "Mark this task's share of the queue" },
     { .name = "tasks", .value = "N", .help = "How many tasks share it" },
+    { .name = "timeout", .value = "SECONDS", .help = "For each student" },
     { 0 },
 };
 
@@ -30,7 +31,9 @@ static bool serve(struct session *session)
 
 static bool mark_share(struct session *session, const json_t *call, struct error *err)
 {
-    const struct pool pool = { .session = session, .folder = call_word(call, 0) };
+    const struct pool pool = { .session = session,
+                               .folder = call_word(call, 0),
+                               .timeout_s = (int)strtol(get_text(call, "timeout"), NULL, 10) };
     json_t *share = json_pack("{sI sI}", "task", strtoll(get_text(call, "task"), NULL, 10), "tasks",
                               strtoll(get_text(call, "tasks"), NULL, 10));
     json_t *tickets = session_call(session, "grading.class.marker", "waiting", share, NULL, err);

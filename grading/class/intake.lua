@@ -7,7 +7,7 @@ local intake = {}
 
 local LARGEST_FILE, MOST_FILES, MOST_ZIPS, MOST_HEADERS = 4 << 20, 2000, 20, 20
 local MOST_BYTES = 128 << 20 -- Of all its zips together.
-local HARMLESS = { pdf = true, md = true, html = true, png = true, jpg = true, svg = true, docx = true }
+local HARMLESS = { pdf = true, md = true, html = true, csv = true, png = true, jpg = true, svg = true, docx = true }
 
 ---@class grading.Note
 ---@field problem string Its kind, in a word or three.
@@ -95,14 +95,15 @@ local function of_this_lab(candidates, lab)
 end
 
 ---Browsers and platforms number a second upload, and editors add an ending of their own.
----@param path string
+---@param file grading.File
 ---@param wanted table<string, string> The lab's names, by their small letters.
 ---@return string? name
-local function proper_name(path, wanted)
-    local name = files.name(path):gsub("(%.%a+)%.txt$", "%1"):gsub(" ?%(%d+%)(%.%a+)$", "%1")
+local function proper_name(file, wanted)
+    local name = files.name(file.path):gsub("(%.%a+)%.txt$", "%1"):gsub(" ?%(%d+%)(%.%a+)$", "%1")
     local plain = name:gsub("%-%d+(%.%a+)$", "%1")
-    return wanted[plain:lower()] or plain:find("^[%w_-]+%.cuh$") and plain
-        or name:lower():find("%.csv$") and submit.RESULTS or nil
+    local is_results = plain:lower() == submit.RESULTS
+        or plain:lower():find("%.csv$") and (files.read(file, LARGEST_FILE) or ""):lower():find("criterion")
+    return wanted[plain:lower()] or plain:find("^[%w_-]+%.cuh$") and plain or is_results and submit.RESULTS or nil
 end
 
 ---@param path string
@@ -136,7 +137,7 @@ function intake.take(list, lab)
     end
 
     for _, file in ipairs(of_this_lab(unpacked(list, lab, taken, doubt), lab)) do
-        local name = proper_name(file.path, wanted)
+        local name = proper_name(file, wanted)
         headers = headers + (name and name:find("%.cuh$") and 1 or 0)
         if name and name:find("%.cuh$") and headers > MOST_HEADERS then
             taken.texts = {}
@@ -152,7 +153,6 @@ function intake.take(list, lab)
                 chosen[name], taken.texts[name], text = file, text, taken.texts[name]
             end
             local is_rivalled = earlier and text and text ~= taken.texts[name]
-                and (name ~= submit.RESULTS or files.name(file.path) == files.name(earlier.path))
             rival = is_rivalled and (not rival or name ~= submit.RESULTS)
                 and { name = name, earlier.path, file.path } or rival
         elseif may_be_work(file.path) then

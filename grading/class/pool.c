@@ -3,17 +3,19 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/kit.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/text.h"
 
 /* Lua keeps some of what it has seen. A fresh process now and then holds memory level for any class. */
-enum { STUDENTS_PER_PROCESS = 100 };
+enum { STUDENTS_PER_PROCESS = 100, LOOK_EVERY_MS = 1000 };
 
 struct desk {
     struct process process;
     json_t *ticket; /* Borrowed. NULL while it is idle. */
+    double deadline_ms;
     int served;
 };
 
@@ -49,19 +51,23 @@ static bool hand_over(const struct pool *pool, struct desk *desk, json_t *ticket
             (const char *[]){ "env", "OMP_NUM_THREADS=1", kit_program(), "marker", pool->folder, NULL }, err))
         return false;
     desk->ticket = ticket;
+    desk->deadline_ms = clock_ms() + 1e3 * pool->timeout_s;
     wire_send(&desk->process.wire, ticket); /* If it has died, collecting will say so. */
     return true;
 }
 
-static bool collect(const struct pool *pool, struct desk *desk, struct error *err)
+static bool collect(const struct pool *pool, struct desk *desk, bool is_late, struct error *err)
 {
-    json_t *answer = wire_receive(&desk->process.wire), *ticket = desk->ticket;
+    json_t *answer = is_late ? NULL : wire_receive(&desk->process.wire), *ticket = desk->ticket;
     const bool is_marked = answer && !json_object_get(answer, "error");
     struct error why = { "" };
 
     if (!is_marked)
         process_stop(&desk->process, &why);
-    fail(&why, "the marker failed: %s", answer ? get_text(answer, "error") : why.message);
+    if (is_late)
+        fail(&why, "its marking was stopped after %d s on the clock; --timeout allows more", pool->timeout_s);
+    else
+        fail(&why, "the marker failed: %s", answer ? get_text(answer, "error") : why.message);
     json_decref(answer);
     desk->ticket = NULL;
     return is_marked || pool_flag(pool, ticket, why.message, err);
@@ -82,11 +88,11 @@ bool pool_mark(const struct pool *pool, const json_t *tickets, int processes, st
                 (struct pollfd){ .fd = desks[i].ticket ? desks[i].process.wire.in : -1, .events = POLLIN };
         }
         if (went_well)
-            poll(answers, processes, -1);
+            poll(answers, processes, LOOK_EVERY_MS);
         for (int i = 0; went_well && i < processes; i++) {
-            if (!answers[i].revents)
+            if (!desks[i].ticket || (!answers[i].revents && clock_ms() < desks[i].deadline_ms))
                 continue;
-            went_well = collect(pool, &desks[i], err);
+            went_well = collect(pool, &desks[i], !answers[i].revents, err);
             if (pool->listener)
                 pool->listener(done + 1, total, NULL);
             done++;

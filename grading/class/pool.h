@@ -8,6 +8,7 @@
 struct pool {
     struct session *session; /* From office_open(), on the output folder. */
     const char *folder;      /* That folder, as an absolute path. */
+    int timeout_s;           /* For one student. Many slow blocks pass every other limit. */
 
     /* Hears how many are done, and now and then a line of `news`, which is otherwise NULL. May be NULL. */
     void (*listener)(size_t done, size_t total, const char *news);

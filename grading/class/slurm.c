@@ -37,6 +37,7 @@ static bool submit_array(const struct pool *pool, int tasks, const json_t *optio
     ADD("%s", kit_program());
     ADD("%s", pool->folder);
     ADD("%d", tasks);
+    ADD("%d", pool->timeout_s);
 #undef ADD
     *APPEND(words, count) = NULL;
     const bool started = process_start(sbatch, words, err);

@@ -46,6 +46,14 @@ local function is_someone_else(student, sender)
         and (first.id ~= sender.id or first.name ~= sender.name)
 end
 
+---Loose files that name one student may be one person's, or those of two who have the same login on their laptops.
+---@param sender grading.Sender
+---@param first? grading.Sender
+---@return boolean
+local function is_copy(sender, first)
+    return not first or not first.is_nameless or first.id:gsub(" ?%(%d+%)$", "") == sender.id:gsub(" ?%(%d+%)$", "")
+end
+
 ---@param id string
 ---@param name? string
 ---@return grading.Student
@@ -84,10 +92,17 @@ function students.gather(path, lab, roster, except)
             id = ("%s_%s"):format(sender.name, sender.id)
             student = by_id[id:lower()]
         end
+        local rival = student and sender.is_nameless and not is_copy(sender, student.sender) and student or nil
+        if rival then
+            id = sender.id
+            student = by_id[id:lower()]
+        end
         if not student then
             student = new_student(id)
             list[#list + 1], by_id[id:lower()] = student, student
-            student.notes[1] = roster and { problem = "not on the roster",
+            student.notes[1] = rival and { problem = "twice submitted",
+                detail = ("%s names %s, as does %s"):format(sender.origin, rival.id, rival.sender.origin) }
+                or roster and { problem = "not on the roster",
                 detail = ("%s fits nobody, or more than one, in %s"):format(sender.origin,
                     roster.table.path:match("[^/]*$")) }
         end

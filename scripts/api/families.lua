@@ -119,6 +119,18 @@ local function settings_for(family, given)
     return settings
 end
 
+---A family may use math.random, and its problem must not depend on what ran before, or marks would.
+---@param family warplab.Family
+---@param request warplab.Request
+---@return warplab.Problem
+local function make_problem(family, request)
+    local afterwards = math.random(0)
+    math.randomseed(request.seed)
+    local problem = family.problem(request)
+    math.randomseed(afterwards)
+    return problem
+end
+
 -- A sweep goes back and forth between its problem and the small one that checks a sampled run.
 local PROBLEMS_KEPT = 2
 ---@type {family: warplab.Family, key: string, problem: warplab.Problem}[]
@@ -151,7 +163,7 @@ function families.problem(family, config, backend)
         end
     end
     recent[PROBLEMS_KEPT] = nil
-    entry.problem = entry.problem or family.problem(request)
+    entry.problem = entry.problem or make_problem(family, request)
     table.insert(recent, 1, entry)
     return entry.problem
 end
