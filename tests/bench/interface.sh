@@ -9,8 +9,16 @@ terminal() { tmux -u -f /dev/null -S "$folder/socket" "$@"; }
 trap 'terminal kill-server; sleep 0.2; rm -rf "$folder"' EXIT
 
 shows() { [[ $(terminal capture-pane -p) == *"$1"* ]]; }
-await() { until shows "$1"; do sleep 0.002; done; }
-await_end_of() { while shows "$1"; do sleep 0.01; done; }
+lacks() { ! shows "$1"; }
+wait_until() {
+    local deadline=$((SECONDS + 30))
+    until "$@"; do
+        ((SECONDS < deadline)) || { echo "gave up on: $*" && terminal capture-pane -p && exit 1; }
+        sleep 0.004
+    done
+}
+await() { wait_until shows "$1"; }
+await_end_of() { wait_until lacks "$1"; }
 start_clock() { started=${EPOCHREALTIME/./}; }
 stop_clock() { echo $(((${EPOCHREALTIME/./} - started) / 1000)) "${2:-}" >>"$folder/$1"; }
 report() {
@@ -54,20 +62,22 @@ for lab in $(seq "$("$warplab" lab list | grep -cE '^ *[0-9]+ ')"); do
     terminal send-keys Enter
     await Handout
     while shows Handout; do
-        await_end_of marking
-        read -r name step < <(sed -E 's/.*"lab": *"([^"]*)".*"step": *"([^"]*)".*/\1 \2/' <<<"$(tr -d '\n' <"$WARPLAB_WORK/.resume.json")")
-        file=$WARPLAB_WORK/$name/$step
-        start_clock
-        if [ -e "$file.cu" ]; then echo "// saved" >>"$file.cu"; elif [ -e "$file.lua" ]; then echo "-- saved" >>"$file.lua"; else file=; fi
-        if [ "$file" ]; then
-            saved=$(find "$file".* -printf '%T@ %p\n' | sort -n | tail -1 | cut -d' ' -f2-)
-            until [ "$WARPLAB_WORK/$name/.progress/$step.json" -nt "$saved" ]; do sleep 0.01; done
-            await_end_of marking
+        await_end_of "marking x stop"
+        place=$(cat "$WARPLAB_WORK/.resume.json")
+        name=$(sed -n 's/.*"lab": "\([^"]*\)".*/\1/p' <<<"$place")
+        step=$(sed -n 's/.*"step": "\([^"]*\)".*/\1/p' <<<"$place")
+        file=$WARPLAB_WORK/$name/$step.cu comment=//
+        [ -e "$file" ] || file=${file%.cu}.lua comment=--
+        if [ -e "$file" ]; then
+            start_clock
+            echo "$comment saved" >>"$file"
+            wait_until test "$WARPLAB_WORK/$name/.progress/$step.json" -nt "$file"
+            await_end_of "marking x stop"
             stop_clock save "($name/$step)"
         fi
-        title=$(terminal capture-pane -p | head -1 | cut -c1-50)
+        number=$(terminal capture-pane -p | grep -om1 '› [0-9]*/[0-9]* ')
         terminal send-keys n
-        await_end_of "$title"
+        await_end_of "$number"
     done
 done
 report save "from a save to its mark"
