@@ -5,13 +5,14 @@
 #include "tests/support/screen.h"
 
 static const char KERNEL[] = "work/doubling/double.cu";
+static struct app *app;
 
 static void open_course(const char *terminal, const char *locale)
 {
     setenv("TERM", terminal, true);
     setenv("LC_ALL", locale, true);
     assert_int_equal(shell("mkdir -p work/.labs && cp -r \"$KIT\"/tests/screens/* work/.labs").status, 0);
-    screen_open(60, 16);
+    app = screen_open(60, 16);
 }
 
 static void open_new_step(void)
@@ -197,6 +198,35 @@ TEST(the_diff_shows_the_students_change_and_a_reset_keeps_it)
     screen_close();
 }
 
+TEST(the_reference_stays_hidden_until_the_step_is_done)
+{
+    open_step();
+    press("6");
+    click("reference");
+    press("4u");
+    assert_shows("This run's source may be the answer");
+    assert_false(file_exists("work/doubling/exports/double.cu"));
+    press("5]");
+    assert_hides("2 * x[i]");
+
+    press("aaa2\n\033");
+    save("y[i] = x[i] + x[i];");
+    press("]G");
+    assert_shows("From yours (-) to the reference (+)");
+    assert_shows("+     y[i] = 2 * x[i];");
+    screen_close();
+}
+
+TEST(a_mark_that_was_stopped_does_not_pass_for_a_new_one)
+{
+    open_step();
+    put_file(KERNEL, "nonsense");
+    app_wait(app, -1);
+    press("x");
+    assert_shows("not marked yet: press r");
+    screen_close();
+}
+
 TEST(each_export_is_one_key)
 {
     open_step();
@@ -307,6 +337,8 @@ RUN_TESTS(CASE(the_course_shows_progress_and_resumes_where_it_was_left),
           CASE(a_compiler_error_is_shown_at_its_line_and_the_editor_opens_there),
           CASE(runs_wait_for_the_prediction_and_answers_are_judged), CASE(free_text_takes_every_key_as_text),
           CASE(hints_open_one_at_a_time_and_stay_open),
-          CASE(the_diff_shows_the_students_change_and_a_reset_keeps_it), CASE(each_export_is_one_key),
+          CASE(the_diff_shows_the_students_change_and_a_reset_keeps_it),
+          CASE(the_reference_stays_hidden_until_the_step_is_done),
+          CASE(a_mark_that_was_stopped_does_not_pass_for_a_new_one), CASE(each_export_is_one_key),
           CASE(help_lists_the_keys_and_the_mouse_presses_them), CASE(every_screen_survives_every_size),
           CASE(random_keys_clicks_and_sizes_lose_nothing), CASE(a_plain_terminal_gets_ascii_and_no_colour))

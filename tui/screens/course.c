@@ -55,6 +55,8 @@ void course_enter(struct app *app, int key)
     }
     json_decref(app->course.listing);
     app->course.listing = listing;
+    if (!json_array_get(steps_of(app), app->course.step)) /* A new pack has come meanwhile. */
+        choose_lab(app, 0);
 }
 
 static void draw_title(const struct app *app, const struct canvas *line)

@@ -174,7 +174,8 @@ static void mark(struct app *app)
 
     free(app->lab.stamp);
     app->lab.stamp = stamp_of(app, true);
-    if (app->lab.awaits_prediction && lab_call(app, "view", NULL) && lab_lacks_prediction(app))
+    lab_call(app, "view", NULL); /* It says that the old mark is stale, should this one be stopped. */
+    if (app->lab.awaits_prediction && lab_lacks_prediction(app))
         return;
     app->lab.awaits_prediction = false;
     job_cancel(&app->jobs[JOB_MARKING]);

@@ -124,6 +124,24 @@ static void draw_full_checklist(const void *subject, struct canvas *page)
     }
 }
 
+static void draw_state(const struct app *app, const struct canvas *box)
+{
+    const json_t *mark = json_object_get(app->lab.view, "mark");
+
+    if (job_task(&app->jobs[JOB_MARKING]))
+        panel_note(box, STYLE_WARNING, "marking");
+    else if (app->lab.awaits_prediction)
+        panel_note(box, STYLE_WARNING, "runs after your prediction");
+    else if (get_flag(app->lab.view, "stale"))
+        panel_note(box, STYLE_WARNING, "not marked yet: press r");
+    else if (json_object_get(mark, "provisional"))
+        panel_note(box, STYLE_WARNING, "provisional: see tab 2");
+    else if (get_flag(mark, "done"))
+        panel_note(box, STYLE_GOOD, "done: n goes on");
+    else
+        panel_note(box, STYLE_FAINT, "tab 2 says more");
+}
+
 static void draw_checklist_box(const struct app *app, struct canvas *canvas, int most_height)
 {
 
@@ -134,17 +152,7 @@ static void draw_checklist_box(const struct app *app, struct canvas *canvas, int
         canvas->left > 0 ? canvas_take_top(canvas, height) : canvas_take_bottom(canvas, height);
 
     panel_box(&box, STYLE_BOLD, "Checklist");
-    if (job_task(&app->jobs[JOB_MARKING]))
-        panel_note(&box, STYLE_WARNING, "marking");
-    else if (app->lab.awaits_prediction)
-        panel_note(&box, STYLE_WARNING, "runs after your prediction");
-    else if (get_flag(app->lab.view, "stale"))
-        panel_note(&box, STYLE_WARNING, "not marked yet: press r");
-    else
-        panel_note(&box, STYLE_FAINT,
-                   json_object_get(json_object_get(app->lab.view, "mark"), "provisional")
-                       ? "provisional: see tab 2"
-                       : "tab 2 says more");
+    draw_state(app, &box);
     struct canvas page = canvas_part(&box, 2, 1, box.width - 4, box.height - 2);
     draw(app, &page);
 }
