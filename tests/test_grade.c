@@ -83,6 +83,7 @@ TEST(work_is_found_however_it_was_wrapped)
     put_file("all/ann/warplab-work/other/answers.lua", "pick = \"a\"\n");
     put_work("all/bob", RIGHT_BODY);
     put_work("cy", RIGHT_BODY);
+    put_file("all/bob/final.cu", "");
     put_file("all/__MACOSX/._ann", "");
     EXPECT(0,
            "mv all/bob/write.cu all/bob/Write.CU.txt && sed -i 's/$/\\r/; 1s/^/\\xef\\xbb\\xbf/' all/bob/* &&"
@@ -92,6 +93,7 @@ TEST(work_is_found_however_it_was_wrapped)
     assert_booked("ann", "points", "12");
     assert_booked("bob", "points", "12");
     assert_booked("cy", "points", "12");
+    assert_problem("bob", "extra files");
 }
 
 TEST(a_claim_that_disagrees_is_told_apart_by_its_cause)

@@ -1,11 +1,13 @@
 -- Picks the files to mark out of whatever one student sent, and says what was amiss.
 local files = require("grading.files")
+local mistakes = require("scripts.api.mistakes")
 local native = require("grading.native")
 local submit = require("grading.submit")
 
 local intake = {}
 
 local LARGEST_FILE, MOST_FILES, MOST_ZIPS, MOST_HEADERS = 4 << 20, 2000, 20, 20
+local MOST_NAMED = 5
 local MOST_BYTES = 128 << 20 -- Of all its zips together.
 local HARMLESS = { pdf = true, md = true, html = true, csv = true, png = true, jpg = true, svg = true, docx = true }
 
@@ -16,7 +18,7 @@ local HARMLESS = { pdf = true, md = true, html = true, csv = true, png = true, j
 
 ---@class grading.Intake
 ---@field texts table<string, string> By the name that the lab gives each file.
----@field absent string[]
+---@field remark? grading.Note What may explain a low mark, and is no fault of the marking.
 ---@field notes grading.Note[]
 ---@field doubt? string Why a file that seems to be missing may not be.
 ---@field student? string The name that its own note gives.
@@ -122,55 +124,77 @@ local function rank(file, name)
     return 2 * (file.time or 0) + (files.name(file.path) == name and 1 or 0)
 end
 
+---@param candidates grading.Candidate[]
+---@param lab warplab.Lab
+---@return table<string, grading.Candidate[]> copies Of each file that marking reads, by its proper name.
+---@return string strangers The others that may be work, as a list to show.
+local function sorted_out(candidates, lab)
+    local wanted, copies, strangers = {}, {}, {}
+    for _, name in ipairs(submit.names(lab)) do
+        wanted[name:lower()] = name
+    end
+    for _, file in ipairs(candidates) do
+        local name = proper_name(file, wanted)
+        if name then
+            copies[name] = copies[name] or {}
+            table.insert(copies[name], file)
+        elseif may_be_work(file.path) and #strangers < MOST_NAMED then
+            strangers[#strangers + 1] = file.path
+        end
+    end
+    return copies, table.concat(strangers, ", ")
+end
+
+---@param name string
+---@param copies grading.Candidate[]
+---@param doubt fun(problem: string, detail: string)
+---@return string? text Of the copy that ranks highest.
+---@return string? rivalry If another differs from it.
+local function choose(name, copies, doubt)
+    local best, best_text, rivals
+    for _, file in ipairs(copies) do
+        local text, reason = files.read(file, LARGEST_FILE)
+        if not text or name ~= submit.RESULTS and text:find("\0", 1, true) then
+            doubt("unreadable", ("%s: %s"):format(file.path, reason or "it is binary or UTF-16, not UTF-8 text"))
+        else
+            rivals = best and text ~= best_text and ("%s and %s differ"):format(best.path, file.path) or rivals
+            if not best or rank(file, name) >= rank(best, name) then
+                best, best_text = file, text
+            end
+        end
+    end
+    return best_text, rivals and best and ("%s; %s was marked"):format(rivals, best.path)
+end
+
 ---@param list grading.File[] All that the student sent.
 ---@param lab warplab.Lab
 ---@return grading.Intake
 function intake.take(list, lab)
-    local taken = { texts = {}, notes = {}, absent = {} }
-    local wanted, chosen, strangers, headers, rival = {}, {}, {}, 0, nil
+    local taken, rivalry = { texts = {}, notes = {} }, nil
     local function doubt(problem, detail)
-        taken.notes[#taken.notes + 1] = #taken.notes < 5 and { problem = problem, detail = detail } or nil
+        taken.notes[#taken.notes + 1] = #taken.notes < MOST_NAMED and { problem = problem, detail = detail } or nil
         taken.doubt = taken.doubt or detail
     end
-    for _, name in ipairs(submit.names(lab)) do
-        wanted[name:lower()] = name
+    local copies, strangers = sorted_out(of_this_lab(unpacked(list, lab, taken, doubt), lab), lab)
+    local names, absent = mistakes.keys(copies), {}
+    if #names > #submit.names(lab) + MOST_HEADERS then
+        doubt("unreadable", ("it holds over %d headers"):format(MOST_HEADERS))
+        return taken
     end
 
-    for _, file in ipairs(of_this_lab(unpacked(list, lab, taken, doubt), lab)) do
-        local name = proper_name(file, wanted)
-        headers = headers + (name and name:find("%.cuh$") and 1 or 0)
-        if name and name:find("%.cuh$") and headers > MOST_HEADERS then
-            taken.texts = {}
-            doubt("unreadable", ("it holds over %d headers"):format(MOST_HEADERS))
-            return taken
-        elseif name then
-            local text, reason = files.read(file, LARGEST_FILE)
-            local earlier = chosen[name]
-            if not text or name ~= submit.RESULTS and text:find("\0", 1, true) then
-                doubt("unreadable", ("%s: %s"):format(file.path, reason or "it is binary or UTF-16, not UTF-8 text"))
-                text = nil
-            elseif not earlier or rank(file, name) >= rank(earlier, name) then
-                chosen[name], taken.texts[name], text = file, text, taken.texts[name]
-            end
-            local is_rivalled = earlier and text and text ~= taken.texts[name]
-            rival = is_rivalled and (not rival or name ~= submit.RESULTS)
-                and { name = name, earlier.path, file.path } or rival
-        elseif may_be_work(file.path) then
-            strangers[#strangers + 1] = file.path
-        end
+    for _, name in ipairs(names) do
+        local text, own_rivalry = choose(name, copies[name], doubt)
+        taken.texts[name], rivalry = text, rivalry or own_rivalry
     end
-
-    if rival then
-        table.insert(taken.notes, { problem = "twice submitted",
-            detail = ("%s and %s differ; %s was marked"):format(rival[1], rival[2], chosen[rival.name].path) })
-    end
-    local absent = taken.absent
     for _, name in ipairs(submit.names(lab)) do
         absent[#absent + 1] = not taken.texts[name] and name or nil
     end
-    if #absent > 0 and #strangers > 0 then
-        doubt("misnamed", ("it lacks %s, and holds %s"):format(table.concat(absent, ", "),
-            table.concat(strangers, ", ", 1, math.min(#strangers, 5))))
+    taken.notes[#taken.notes + 1] = rivalry and { problem = "twice submitted", detail = rivalry }
+    if #absent > 0 and strangers ~= "" then
+        doubt("misnamed", ("it lacks %s, and holds %s"):format(table.concat(absent, ", "), strangers))
+    elseif not taken.doubt then
+        taken.remark = #absent > 0 and { problem = "incomplete", detail = "it lacks " .. table.concat(absent, ", ") }
+            or strangers ~= "" and { problem = "extra files", detail = strangers .. " had no part in the mark" } or nil
     end
     return taken
 end

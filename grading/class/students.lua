@@ -137,9 +137,10 @@ function students.stage(student, lab, from_csv)
             and "no results CSV" or taken.texts[submit.RESULTS] and "only a CSV, which --from-csv can take"
             or "none of the lab's files") })
     end
-    student.notes[#student.notes + 1] = has_work and not from_csv and not taken.doubt and #taken.absent > 0
-        and { problem = "incomplete", detail = "it lacks " .. table.concat(taken.absent, ", "), is_settled = true }
-        or nil
+    if taken.remark and has_work and not from_csv then
+        taken.remark.is_settled = true
+        table.insert(student.notes, taken.remark)
+    end
     student.notes[#student.notes + 1] = sender.is_late
         and { problem = "late", detail = "Canvas marks it so; a penalty goes in adjustments.csv", is_settled = true }
         or nil
