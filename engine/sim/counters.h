@@ -13,7 +13,7 @@
     X(global_store_requests)                                                                                 \
     X(global_store_sectors)                                                                                  \
     X(shared_requests)                                                                                       \
-    X(shared_passes) \
+    X(shared_passes)                                                                                         \
     X(shared_bank_conflicts)                                                                                 \
     X(local_requests)                                                                                        \
     X(constant_requests)                                                                                     \
@@ -21,12 +21,14 @@
     X(texture_requests)                                                                                      \
     X(atomics)                                                                                               \
     X(atomic_conflicts)                                                                                      \
-    X(global_atomic_lanes) \
+    X(global_atomic_lanes)                                                                                   \
     X(barriers)                                                                                              \
     X(flops)
 
 /* Counted only on request, and reported as shares. */
-#define REDUNDANCY_COUNTERS(X) X(uniform_instructions) X(repeated_instructions)
+#define REDUNDANCY_COUNTERS(X)                                                                               \
+    X(uniform_instructions)                                                                                  \
+    X(repeated_instructions)
 
 struct counters {
 #define COUNTER(name) uint64_t name;

@@ -39,10 +39,14 @@ void doubts_enter(struct warp *warp, const struct routine *routine, uint32_t lan
     }
     for (uint32_t slot = 1; warp->doubted_slots && slot < slot_count; slot++)
         set_doubted(warp, slot, warp->frame->doubted[slot] & ~lanes);
-    for (const struct operand *unset = routine->unset; unset < routine->unset + routine->unset_count; unset++) {
+    for (const struct operand *unset = routine->unset; unset < routine->unset + routine->unset_count;
+         unset++) {
         FOR_EACH_LANE (lane, lanes) {
             set_lane(warp, unset, lane, 0);
-            doubt_set(warp, unset, lane, (struct doubt){ .kind = DOUBT_VARIABLE, .site = NO_SITE, .thread = (uint16_t)thread_of(warp, lane) });
+            doubt_set(warp, unset, lane,
+                      (struct doubt){ .kind = DOUBT_VARIABLE,
+                                      .site = NO_SITE,
+                                      .thread = (uint16_t)thread_of(warp, lane) });
         }
     }
 }
@@ -62,10 +66,12 @@ static struct doubt settle(struct warp *warp, uint32_t slot, uint32_t lane)
 
 struct doubt doubt_settle(struct warp *warp, const struct operand *source, uint32_t lane)
 {
-    return has_lane(doubted_lanes(warp, source), lane) ? settle(warp, source->slot, lane) : (struct doubt){ 0 };
+    return has_lane(doubted_lanes(warp, source), lane) ? settle(warp, source->slot, lane)
+                                                       : (struct doubt){ 0 };
 }
 
-void doubts_forbid(struct warp *warp, const struct instruction *instruction, const struct operand *source, uint32_t lanes)
+void doubts_forbid(struct warp *warp, const struct instruction *instruction, const struct operand *source,
+                   uint32_t lanes)
 {
     const uint32_t doubted = doubted_lanes(warp, source) & lanes;
 
@@ -122,7 +128,8 @@ static uint32_t lanes_that_matter(const struct warp *warp, const struct instruct
 static void pass_on(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
     const struct operand *sources = sources_of(instruction);
-    const bool only_copies = instruction->role == ROLE_COPIES || instruction->role == ROLE_PACKS || instruction->role == ROLE_SELECTS;
+    const bool only_copies = instruction->role == ROLE_COPIES || instruction->role == ROLE_PACKS ||
+                             instruction->role == ROLE_SELECTS;
     struct doubt doubts[WARP_SIZE];
     uint32_t doubted = 0;
 

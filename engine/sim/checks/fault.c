@@ -31,7 +31,8 @@ struct phrase name_thread(const struct grid *grid, int64_t block, uint32_t threa
 {
     struct phrase name;
 
-    PHRASE(name, "thread %.80s of %.90s", name_index(thread, grid->launch->block).text, name_block(grid, block).text);
+    PHRASE(name, "thread %.80s of %.90s", name_index(thread, grid->launch->block).text,
+           name_block(grid, block).text);
     return name;
 }
 
@@ -42,7 +43,8 @@ int64_t element_bytes(const struct region *region, size_t size)
 
 struct phrase name_element(const struct region *region, int64_t offset, size_t size)
 {
-    const int64_t element = element_bytes(region, size), index = (offset - (offset < 0 ? element - 1 : 0)) / element;
+    const int64_t element = element_bytes(region, size),
+                  index = (offset - (offset < 0 ? element - 1 : 0)) / element;
     struct phrase name;
 
     if (region->is_in_frame)
@@ -65,7 +67,8 @@ static void hand_in(struct block *block, struct fault fault, uint32_t last_wante
     omp_set_lock(&grid->lock);
     fault.serial = block->serial;
     if (!grid->is_lenient || fault.status == STATUS_UNSUPPORTED)
-        if (grid->fault.status == STATUS_OK || fault.serial < grid->fault.serial || (fault.status == STATUS_RACE && fault.may_explain && grid->fault.status == STATUS_UNINITIALIZED))
+        if (grid->fault.status == STATUS_OK || fault.serial < grid->fault.serial ||
+            (fault.status == STATUS_RACE && fault.may_explain && grid->fault.status == STATUS_UNINITIALIZED))
             grid->fault = fault;
     grid->last_wanted = MIN(grid->last_wanted, last_wanted);
     omp_unset_lock(&grid->lock);
@@ -76,7 +79,8 @@ void fault_raise(struct warp *warp, struct fault fault)
     struct block *block = warp->block;
 
     fault.may_explain |= block->is_doomed;
-    if (block->is_doomed && fault.status != STATUS_RACE && fault.status != STATUS_TIMEOUT && fault.status != STATUS_UNSUPPORTED) {
+    if (block->is_doomed && fault.status != STATUS_RACE && fault.status != STATUS_TIMEOUT &&
+        fault.status != STATUS_UNSUPPORTED) {
         warp_stop(warp);
         longjmp(block->escape, ESCAPE_WARP);
     }
@@ -84,7 +88,8 @@ void fault_raise(struct warp *warp, struct fault fault)
     longjmp(block->escape, ESCAPE_BLOCK);
 }
 
-void fault_at(struct warp *warp, const struct instruction *instruction, enum status status, const char *format, ...)
+void fault_at(struct warp *warp, const struct instruction *instruction, enum status status,
+              const char *format, ...)
 {
     struct fault fault = { .status = status, .place = instruction->source->place };
     va_list arguments;
@@ -95,7 +100,8 @@ void fault_at(struct warp *warp, const struct instruction *instruction, enum sta
     fault_raise(warp, fault);
 }
 
-void fault_in_lane(struct warp *warp, const struct instruction *instruction, uint32_t lane, enum status status, const char *format, ...)
+void fault_in_lane(struct warp *warp, const struct instruction *instruction, uint32_t lane,
+                   enum status status, const char *format, ...)
 {
     struct error deed;
     va_list arguments;
@@ -103,7 +109,8 @@ void fault_in_lane(struct warp *warp, const struct instruction *instruction, uin
     va_start(arguments, format);
     vsnprintf(deed.message, sizeof deed.message, format, arguments);
     va_end(arguments);
-    fault_at(warp, instruction, status, "%s %s", name_thread(warp->block->grid, warp->block->index, thread_of(warp, lane)).text, deed.message);
+    fault_at(warp, instruction, status, "%s %s",
+             name_thread(warp->block->grid, warp->block->index, thread_of(warp, lane)).text, deed.message);
 }
 
 void fault_endless(struct warp *warp, const struct instruction *instruction)
@@ -111,27 +118,36 @@ void fault_endless(struct warp *warp, const struct instruction *instruction)
     uint32_t lanes = warp->lanes ? warp->lanes : ~warp->exited;
 
     fault_in_lane(warp, instruction, lanes ? first_lane(lanes) : 0, STATUS_TIMEOUT,
-                  "is still looping here after its block has run %" PRIu64 " warp instructions. Check that the loop can end: that its counter changes, and that it "
-                  "does not wait for a later block", warp->block->work);
+                  "is still looping here after its block has run %" PRIu64
+                  " warp instructions. Check that the loop can end: that its counter changes, and that it "
+                  "does not wait for a later block",
+                  warp->block->work);
 }
 
-static void describe_unwritten(struct error *why, const struct region *region, int64_t offset, struct doubt doubt)
+static void describe_unwritten(struct error *why, const struct region *region, int64_t offset,
+                               struct doubt doubt)
 {
-    const char *remedy = region->space == PTX_SHARED   ? "Shared memory starts as rubbish: write each element before it is read"
-                         : region->space == PTX_GLOBAL ? "Copy the buffer to the device, clear it, or write it first"
-                                                       : "Local arrays start as rubbish: give each element a value first";
+    const char *remedy =
+        region->space == PTX_SHARED ? "Shared memory starts as rubbish: write each element before it is read"
+        : region->space == PTX_GLOBAL ? "Copy the buffer to the device, clear it, or write it first"
+                                      : "Local arrays start as rubbish: give each element a value first";
 
-    fail(why, "reads %s, which nothing has written%s. %s", name_element(region, offset, doubt.size).text, why->message, remedy);
+    fail(why, "reads %s, which nothing has written%s. %s", name_element(region, offset, doubt.size).text,
+         why->message, remedy);
 }
 
 void fault_doubt(struct warp *warp, const struct instruction *user, struct doubt doubt)
 {
     struct block *block = warp->block;
     const struct ptx_place use = user->source->place;
-    struct fault fault = { .status = STATUS_UNINITIALIZED, .place = doubt.site == NO_SITE ? use : block->program->instructions[doubt.site].source->place };
+    struct fault fault = { .status = STATUS_UNINITIALIZED,
+                           .place = doubt.site == NO_SITE
+                                        ? use
+                                        : block->program->instructions[doubt.site].source->place };
     struct error *why = &fault.why;
     int64_t offset = 0;
-    const struct region *region = doubt.kind == DOUBT_MEMORY ? regions_find(block->regions, doubt.address, &offset) : NULL;
+    const struct region *region =
+        doubt.kind == DOUBT_MEMORY ? regions_find(block->regions, doubt.address, &offset) : NULL;
 
     if (block->grid->is_lenient)
         return;
@@ -140,11 +156,18 @@ void fault_doubt(struct warp *warp, const struct instruction *user, struct doubt
     if (region)
         describe_unwritten(why, region, offset, doubt);
     else if (doubt.kind == DOUBT_ABSENT_LANE)
-        fail(why, "shuffles from lane %d, which takes no part in the shuffle%s. Keep the whole warp alive until then, and give spare threads a neutral value", (int)doubt.address, why->message);
+        fail(why,
+             "shuffles from lane %d, which takes no part in the shuffle%s. Keep the whole warp alive until "
+             "then, and give spare threads a neutral value",
+             (int)doubt.address, why->message);
     else if (doubt.kind == DOUBT_UNAWAITED)
-        fail(why, "starts an asynchronous copy here that is read before it has been waited for%s. Commit the copy and wait for it first", why->message);
+        fail(why,
+             "starts an asynchronous copy here that is read before it has been waited for%s. Commit the copy "
+             "and wait for it first",
+             why->message);
     else
-        fail(why, "uses a variable that nothing has set%s. Give it a starting value, as in float sum = 0", why->message);
+        fail(why, "uses a variable that nothing has set%s. Give it a starting value, as in float sum = 0",
+             why->message);
     fail(why, "%s %s", name_thread(block->grid, block->index, doubt.thread).text, why->message);
     if (!region || region->is_in_frame)
         fault_raise(warp, fault);

@@ -21,17 +21,21 @@ void watch_open(struct block *block);
 void watch_close(struct block *block);
 void watch_start_block(struct block *block);
 
-_Noreturn void watch_closer(struct block *block, struct region *region, enum scrutiny scrutiny, size_t suspect_offset);
+_Noreturn void watch_closer(struct block *block, struct region *region, enum scrutiny scrutiny,
+                            size_t suspect_offset);
 
 /* Notes that the bytes from `low` up to `high` of a region that can be written are about to be used. */
-INLINE void watch_glance(struct block *block, struct region *region, enum use use, uint32_t low, uint32_t high)
+INLINE void watch_glance(struct block *block, struct region *region, enum use use, uint32_t low,
+                         uint32_t high)
 {
     bool is_mixed = false;
 
     if (region->space == PTX_SHARED) {
         struct shared_watch *watch = &block->watches[region->index];
         if (watch->epoch != block->epoch)
-            *watch = (struct shared_watch){ .epoch = block->epoch, .low = { UINT32_MAX, UINT32_MAX, UINT32_MAX }, .history = watch->history };
+            *watch = (struct shared_watch){ .epoch = block->epoch,
+                                            .low = { UINT32_MAX, UINT32_MAX, UINT32_MAX },
+                                            .history = watch->history };
         watch->low[use] = MIN(watch->low[use], low);
         watch->high[use] = MAX(watch->high[use], high);
         for (enum use other = 0; other < USE_POLL; other++)
@@ -44,10 +48,15 @@ INLINE void watch_glance(struct block *block, struct region *region, enum use us
 }
 
 /* A cell holds, from its top: the block that has touched its word, the epoch in which it last did, the thread
- * that did so then, and the marks of all uses in the launch and of those in that epoch. Marks are a bit for each
- * byte read, a bit for each byte written, and a bit for atomics. If several blocks or threads have touched it,
- * their field is all ones. */
-enum { MARK_BITS = 9, THREAD_SHIFT = 2 * MARK_BITS, EPOCH_SHIFT = THREAD_SHIFT + 13, BLOCK_SHIFT = EPOCH_SHIFT + 9 };
+ * that did so then, and the marks of all uses in the launch and of those in that epoch. Marks are a bit for
+ * each byte read, a bit for each byte written, and a bit for atomics. If several blocks or threads have
+ * touched it, their field is all ones. */
+enum {
+    MARK_BITS = 9,
+    THREAD_SHIFT = 2 * MARK_BITS,
+    EPOCH_SHIFT = THREAD_SHIFT + 13,
+    BLOCK_SHIFT = EPOCH_SHIFT + 9
+};
 enum { READ_MARKS = 0xf, WRITE_MARKS = 0xf0, ATOMIC_MARK = 0x100, ALL_MARKS = (1 << MARK_BITS) - 1 };
 #define CELL_FIELD(low, high) (((1ULL << ((high) - (low))) - 1) << (low))
 #define BLOCK_FIELD CELL_FIELD(BLOCK_SHIFT, 64)
@@ -64,7 +73,8 @@ INLINE uint64_t cell_visit(const struct block *block)
 /* Neighbouring threads that take neighbouring bytes of a word count as one, since they cannot clash. */
 INLINE uint64_t cell_thread(uint32_t thread, size_t offset, size_t size)
 {
-    const uint64_t key = size >= WORD_BYTES ? thread : (thread + WORD_BYTES - offset % WORD_BYTES / size) | size << 11;
+    const uint64_t key =
+        size >= WORD_BYTES ? thread : (thread + WORD_BYTES - offset % WORD_BYTES / size) | size << 11;
 
     return key << THREAD_SHIFT;
 }
@@ -80,13 +90,16 @@ INLINE uint64_t cell_after(uint64_t cell, uint64_t visitor, enum use use, uint64
     const uint64_t lately = is_same_epoch ? cell & ALL_MARKS : 0;
     const uint64_t others = is_other_block ? ever : is_other_thread ? lately : 0;
     uint64_t marks = use == USE_READ ? bytes : use == USE_WRITE ? bytes << 4 : ATOMIC_MARK;
-    const uint64_t clashes = use == USE_READ ? bytes << 4 | ATOMIC_MARK : use == USE_ATOMIC ? bytes << 4 | bytes : bytes | ATOMIC_MARK | (is_silent ? 0 : bytes << 4);
+    const uint64_t clashes = use == USE_READ     ? bytes << 4 | ATOMIC_MARK
+                             : use == USE_ATOMIC ? bytes << 4 | bytes
+                                                 : bytes | ATOMIC_MARK | (is_silent ? 0 : bytes << 4);
 
     /* A byte that has held two values can no longer be written "the same" by another thread. */
     const uint64_t rewritten = use == USE_WRITE && !is_silent ? bytes : 0;
     const uint64_t now = lately | marks | (lately >> 4 & rewritten);
     marks |= ever | (ever >> 4 & rewritten);
-    const uint64_t after = visitor | (is_other_block ? BLOCK_FIELD : 0) | (is_other_thread ? THREAD_FIELD : 0) | marks << MARK_BITS | now;
+    const uint64_t after = visitor | (is_other_block ? BLOCK_FIELD : 0) |
+                           (is_other_thread ? THREAD_FIELD : 0) | marks << MARK_BITS | now;
     return others & clashes ? 0 : after;
 }
 #endif
