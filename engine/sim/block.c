@@ -81,6 +81,11 @@ static void start(struct block *block)
     block->is_doomed = false;
     memset(block->barriers, 0, sizeof block->barriers);
     memory_forget_all(&block->shared);
+    for (size_t i = 0; i < block->program->shared_count; i++) {
+        const struct region *array = block->program->shared[i];
+        if (array->variable->has_initial) /* Only CUDA's own, which takes it as it finds it. */
+            memory_mark_written(&block->shared, array->offset, array->size);
+    }
     watch_start_block(block);
     ordering_start_block(block);
 }

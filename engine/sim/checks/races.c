@@ -50,8 +50,8 @@ static const char *remedy(const struct warp *warp, const struct touch *touch, co
     if (earlier->site == touch->site && earlier_use == USE_WRITE)
         return "Let each thread write its own element, or use an atomic";
     if ((int)(earlier->thread / WARP_SIZE) == warp->index)
-        return "Even the lanes of one warp need __syncwarp() or __syncthreads() between the two, or else an "
-               "atomic";
+        return "Put __syncthreads() between the two, or use an atomic. Even the lanes of one warp need "
+               "__syncwarp()";
     return "Put __syncthreads() between the two, or use an atomic";
 }
 

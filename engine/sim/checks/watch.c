@@ -2,6 +2,8 @@
 
 #include "engine/sim/memory/pages.h"
 
+enum { LEAST_MARGIN = 512 };
+
 /* A shared array belongs to one kernel, so it keeps its level from one launch to the next. */
 void watch_start_launch(struct grid *grid)
 {
@@ -14,6 +16,7 @@ void watch_start_launch(struct grid *grid)
 static bool apply_scrutiny(struct region *region)
 {
     region->scrutiny = region->wanted_scrutiny;
+    region->examined = region->wanted_examined;
     region->uses = 0;
     return region->scrutiny >= SCRUTINY_EXAMINE_WORDS;
 }
@@ -69,17 +72,35 @@ void watch_start_block(struct block *block)
         block->watches[i].epoch = UINT32_MAX;
 }
 
+/* A shared array often holds several things, of which few are suspect. The margin grows, so retries are few.
+ */
+static struct range widened(const struct region *region, size_t offset)
+{
+    const struct range old = region->examined;
+    const size_t middle = offset / LEAST_MARGIN * LEAST_MARGIN;
+
+    if (region->space == PTX_GLOBAL)
+        return (struct range){ 0, region->size };
+    if (!old.high)
+        return (struct range){ middle, middle + LEAST_MARGIN };
+    if (offset >= old.high)
+        return (struct range){ old.low, 2 * (middle + LEAST_MARGIN) - old.low };
+    return (struct range){ offset >= old.low ? old.low : middle - MIN(middle, old.high - middle), old.high };
+}
+
 void watch_closer(struct block *block, struct region *region, enum scrutiny scrutiny, size_t suspect_offset)
 {
     struct grid *grid = block->grid;
 
     /* Which place turns suspect first must not depend on the host's threads. */
-    if (block->log && region->space == PTX_GLOBAL && scrutiny > SCRUTINY_SCREEN)
+    if (block->log && scrutiny > SCRUTINY_SCREEN)
         block_demand_order(block);
     omp_set_lock(&grid->lock);
     region->wanted_scrutiny = MAX(region->wanted_scrutiny, scrutiny);
-    if (region->space == PTX_GLOBAL)
+    if (scrutiny > SCRUTINY_SCREEN) {
+        region->wanted_examined = widened(region, suspect_offset);
         region->suspect_offset = suspect_offset;
+    }
     omp_unset_lock(&grid->lock);
     grid->must_retry = true;
     longjmp(block->escape, ESCAPE_BLOCK);

@@ -3,7 +3,7 @@
  *
  *   glance    Only writes are screened. That is enough while nothing else touches what is being written.
  *   screen    Every access updates a cell for each word, which knows of barriers but of no other ordering.
- *   examine   races.h has the last word. */
+ *   examine   races.h has the last word, on all of a buffer or on the suspect part of a shared array. */
 #ifndef WARPLAB_WATCH_H
 #define WARPLAB_WATCH_H
 #include "engine/sim/checks/races.h"

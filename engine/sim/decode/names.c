@@ -16,6 +16,13 @@ static const char *const BLOCK_SPECIAL_NAMES[] = {
     "%nctaid.y", "%nctaid.z", "%dynamic_smem_size", "%smid",   "%nsmid",  NULL
 };
 
+/* Where cooperative groups keep the state of tiles that span several warps. */
+static const struct ptx_variable RESERVED_SHARED = { .name = "%reserved_smem_offset_1",
+                                                     .space = PTX_SHARED,
+                                                     .is_array = true,
+                                                     .bytes = 1024,
+                                                     .has_initial = true };
+
 struct key {
     char text[KEY_LIMIT];
 };
@@ -152,6 +159,7 @@ struct region *find_variable(struct decoder *decoder, const char *name)
 
     variable = variable ? variable : find_among(function->parameters, function->parameter_count, name);
     variable = variable ? variable : find_among(function->results, function->result_count, name);
+    variable = variable ? variable : find_among(&RESERVED_SHARED, 1, name);
     variable = variable ? variable : ptx_find_variable(decoder->ptx, name);
 
     struct region *region =

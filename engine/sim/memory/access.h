@@ -24,6 +24,7 @@ struct access {
 
     /* Those of the lanes that access_next() has found in one region. */
     uint32_t lanes;
+    uint32_t examined; /* Those of them that go to races.h, rather than to the screen. */
     struct region *region;
     struct memory *memory;
     size_t lowest;         /* The least offset into the region. */
@@ -70,7 +71,7 @@ void access_read(struct warp *warp, const struct access *access, size_t at, size
 void access_write(struct warp *warp, const struct access *access, size_t at, size_t size,
                   const uint64_t *values, uint32_t blank);
 
-/* Checks a whole access that is not a plain write for races. */
+/* Screens a whole access that is not a plain write, if its region needs that. */
 void access_screen(struct warp *warp, const struct access *access, enum use use);
 
 /* What is wrong with the bytes that a lane reads, if anything. */
@@ -84,6 +85,7 @@ bool access_peek(struct warp *warp, const struct instruction *instruction, uint3
 /* The rest is access_next(), which is inline as far as the usual case goes. */
 void access_sort_out(struct warp *warp, struct access *access);
 void access_enter_frame(struct warp *warp, struct access *access);
+uint32_t access_examined_lanes(const struct access *access);
 void access_show(struct warp *warp, const struct access *access, struct toll toll);
 
 INLINE bool is_in_bounds(const struct region *region, int64_t offset, size_t size)
@@ -176,6 +178,7 @@ INLINE bool access_next(struct warp *warp, struct access *access)
     access->is_dense = access->shape->is_dense;
     access->first = region->offset + access->lowest;
     access->memory = region->space == PTX_SHARED ? &warp->block->shared : &region->memory;
+    access->examined = region->scrutiny >= SCRUTINY_EXAMINE_WORDS ? access_examined_lanes(access) : 0;
     if (region->is_in_frame)
         access_enter_frame(warp, access);
     if (access->is_counted)

@@ -26,7 +26,9 @@ static _Noreturn void fault_bounds(struct warp *warp, const struct access *acces
         warp, access->instruction, lane, STATUS_OUT_OF_BOUNDS, "%s %s, but %s only %" PRId64 " element%s. %s",
         verb_of(access), name_element(region, first_outside, size).text,
         region->is_in_frame ? "they have" : "it has", count, count == 1 ? "" : "s",
-        offset < 0   ? "Check how the index is worked out: it is below 0"
+        offset < 0 ? "Check how the index is worked out: it is below 0"
+        : offset / element_bytes(region, size) > INT32_MAX
+            ? "An unsigned index has gone below 0, and so become huge"
         : is_dynamic ? "Check the index, and the bytes of dynamic shared memory that the launch asks for"
                      : "Check how the index is worked out, and guard the access with an if");
 }
@@ -58,19 +60,33 @@ static void check_lane(struct warp *warp, const struct access *access, uint32_t 
 
 void access_sort_out(struct warp *warp, struct access *access)
 {
-    const uint64_t group = access->addresses[first_lane(access->remaining)];
-    const int bits = group >> 32 ? GROUP_BITS : NARROW_WINDOW_BITS;
-    uint32_t lanes = 0;
-
     if (shape_learn(access->shape, access->addresses, access->remaining, access->width) &&
         access_locate(warp, access))
         return;
+    /* The hardware ignores the top half of a shared address, so an unsigned index wraps around. */
+    FOR_EACH_LANE (lane, access->space == PTX_SHARED ? access->remaining : 0)
+        access->addresses[lane] &= UINT32_MAX;
+
+    const uint64_t group = access->addresses[first_lane(access->remaining)];
+    const int bits = group >> 32 ? GROUP_BITS : NARROW_WINDOW_BITS;
+    uint32_t lanes = 0;
     FOR_EACH_LANE (lane, access->remaining) {
         check_lane(warp, access, lane);
         lanes |= (uint32_t)(access->addresses[lane] >> bits == group >> bits) << lane;
     }
     shape_learn(access->shape, access->addresses, lanes, access->width);
     access_locate(warp, access);
+}
+
+VECTORISED uint32_t access_examined_lanes(const struct access *access)
+{
+    const struct range range = access->region->examined;
+    const size_t start = access->lowest - range.low, size = range.high - range.low;
+    uint32_t lanes = 0;
+
+    FOR_ALL_LANES (lane)
+        lanes |= lane_if(start + access->steps[lane] < size, lane);
+    return lanes & access->lanes;
 }
 
 /* NULL if the variable's function has returned. */

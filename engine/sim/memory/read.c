@@ -22,7 +22,6 @@ static void raise_doubts(struct warp *warp, const struct access *access, size_t 
                          const struct operand *result, uint32_t lanes)
 {
     const struct instruction *instruction = access->instruction;
-    const bool is_examined = access->region->scrutiny >= SCRUTINY_EXAMINE_WORDS;
 
     FOR_EACH_LANE (lane, lanes) {
         struct doubt doubt = access_doubt(warp, access, lane, at, size);
@@ -31,6 +30,7 @@ static void raise_doubts(struct warp *warp, const struct access *access, size_t 
                                      .size = size,
                                      .use = instruction->is_atomic ? USE_POLL : USE_READ,
                                      .site = instruction->site };
+        const bool is_examined = has_lane(access->examined, lane);
         const bool is_own = doubt.kind == DOUBT_NONE || (doubt.site == instruction->site &&
                                                          doubt.address == access->addresses[lane] + at);
 
@@ -82,15 +82,12 @@ VECTORISED void access_read(struct warp *warp, const struct access *access, size
 
     if (at == 0 && access_is_contested(access)) {
         access_glance(warp, access, USE_READ);
-        if (access->region->scrutiny == SCRUTINY_SCREEN)
-            access_screen(warp, access, USE_READ);
+        access_screen(warp, access, USE_READ);
     }
     gather(access, at, size, values);
     FOR_ALL_LANES (lane)
         suspects |= lane_if(values[lane] == poison, lane);
-    if (access->region->scrutiny >= SCRUTINY_EXAMINE_WORDS)
-        suspects = ALL_LANES;
-    suspects &= access->lanes;
+    suspects = (suspects & access->lanes) | access->examined;
     if (!warp->block->grid->is_lenient && suspects)
         raise_doubts(warp, access, at, size, result, suspects);
     FOR_EACH_LANE (lane, warp->block->grid->is_lenient ? suspects : 0)

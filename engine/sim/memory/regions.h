@@ -15,6 +15,10 @@ enum { REGION_ALIGNMENT = 16 };
 /* How closely a region is watched for races. See checks/watch.h. */
 enum scrutiny { SCRUTINY_GLANCE, SCRUTINY_SCREEN, SCRUTINY_EXAMINE_WORDS, SCRUTINY_EXAMINE_BYTES };
 
+struct range {
+    size_t low, high;
+};
+
 struct region {
     const char *name; /* As in the source. */
     enum ptx_space space;
@@ -31,6 +35,7 @@ struct region {
     /* For the launch that is running. */
     size_t index; /* Among the program's shared arrays. */
     enum scrutiny scrutiny, wanted_scrutiny;
+    struct range examined, wanted_examined; /* The rest of an examined region is only screened. */
     size_t suspect_offset;
     atomic_uint uses;
     struct page *pages;

@@ -35,19 +35,19 @@ INLINE uint64_t *cell_at(struct cursor *cursor, size_t offset, enum use use)
             page_lock(page);
         if (use == USE_WRITE)
             page_will_change(cursor->region, page);
-        if (!page->cells && cursor->region->scrutiny <= SCRUTINY_SCREEN)
+        if (!page->cells)
             page->cells = allocate(PAGE_BYTES / WORD_BYTES, sizeof *page->cells);
         cursor->cells = page->cells;
         cursor->start = offset / PAGE_BYTES * PAGE_BYTES;
         cursor->size = PAGE_BYTES;
     }
-    return cursor->cells ? &cursor->cells[(offset - cursor->start) / WORD_BYTES] : NULL;
+    return &cursor->cells[(offset - cursor->start) / WORD_BYTES];
 }
 
 static _Noreturn void suspect(struct cursor *cursor, size_t offset)
 {
     cursor_close(cursor);
-    watch_closer(cursor->block, cursor->region, SCRUTINY_EXAMINE_WORDS, offset);
+    watch_closer(cursor->block, cursor->region, SCRUTINY_EXAMINE_WORDS, offset - cursor->region->offset);
 }
 
 INLINE void screen_lane(struct cursor *cursor, uint64_t visitor, enum use use, size_t offset, size_t size,
@@ -70,7 +70,7 @@ INLINE bool visit_row(const struct warp *warp, const struct access *access, stru
     uint32_t *words = (uint32_t *)(access->memory->bytes + first);
     uint64_t suspects = 0;
 
-    if (!access->is_dense || access->width != WORD_BYTES ||
+    if (!access->is_dense || access->examined || access->width != WORD_BYTES ||
         (cursor->size == 0 && first % PAGE_BYTES + row_bytes > PAGE_BYTES))
         return false;
     uint64_t *cells = cell_at(cursor, first, use);
@@ -97,7 +97,7 @@ INLINE void screen_as(struct warp *warp, const struct access *access, enum use u
     const uint64_t visit = cell_visit(warp->block);
 
     if (!visit_row(warp, access, &cursor, use, NULL)) {
-        FOR_EACH_LANE (lane, access->lanes) {
+        FOR_EACH_LANE (lane, access->lanes & ~access->examined) {
             const size_t offset = access_offset(access, lane);
             screen_lane(&cursor, visit | cell_thread(thread_of(warp, lane), offset, access->width), use,
                         offset, access->width, false);
@@ -109,6 +109,8 @@ INLINE void screen_as(struct warp *warp, const struct access *access, enum use u
 
 VECTORISED void access_screen(struct warp *warp, const struct access *access, enum use use)
 {
+    if (access->region->scrutiny == SCRUTINY_GLANCE)
+        return;
     if (use == USE_READ)
         screen_as(warp, access, USE_READ);
     else
@@ -133,7 +135,7 @@ INLINE void write_screened(struct warp *warp, const struct access *access, struc
 {
     const uint64_t visit = cell_visit(warp->block);
 
-    FOR_EACH_LANE (lane, access->lanes) {
+    FOR_EACH_LANE (lane, access->lanes & ~access->examined) {
         const size_t offset = access_offset(access, lane) + at;
         cell_at(cursor, offset, USE_WRITE);
         screen_lane(cursor, visit | cell_thread(thread_of(warp, lane), offset - at, access->width), USE_WRITE,
@@ -149,7 +151,7 @@ static void write_examined(struct warp *warp, const struct access *access, size_
     const struct instruction *instruction = access->instruction;
     struct region *region = access->region;
 
-    FOR_EACH_LANE (lane, access->lanes) {
+    FOR_EACH_LANE (lane, access->examined) {
         const size_t offset = access_offset(access, lane) + at;
         const bool is_atomic =
             instruction->is_atomic || (instruction->is_volatile && ordering_has_fenced(warp, lane));
@@ -177,9 +179,9 @@ VECTORISED void access_write(struct warp *warp, const struct access *access, siz
         return;
     }
     access_glance(warp, access, USE_WRITE);
-    if (access->region->scrutiny >= SCRUTINY_EXAMINE_WORDS)
+    if (access->examined)
         write_examined(warp, access, at, size, values, blank);
-    else if (size != WORD_BYTES || blank)
+    if (size != WORD_BYTES || blank)
         write_screened(warp, access, &cursor, at, size, values, blank);
     else if (!visit_row(warp, access, &cursor, USE_WRITE, values))
         write_screened(warp, access, &cursor, at, WORD_BYTES, values, 0);

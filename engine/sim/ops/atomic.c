@@ -150,7 +150,7 @@ static void update_lanes(struct warp *warp, const struct access *access, const u
         if (is_examining) {
             if (!instruction->is_result_unused)
                 ordering_acquire(warp, lane, access->addresses[lane]);
-            if (region->scrutiny >= SCRUTINY_EXAMINE_WORDS)
+            if (has_lane(access->examined, lane))
                 races_record(warp, lane,
                              (struct touch){ .region = region,
                                              .offset = offset - region->offset,
@@ -197,8 +197,7 @@ VECTORISED static void run_atomic(struct warp *warp, const struct instruction *i
                               region->scrutiny == SCRUTINY_GLANCE && !unwritten;
         if (region->space == PTX_GLOBAL && !can_wait)
             block_keep_order(block);
-        if (region->scrutiny == SCRUTINY_SCREEN)
-            access_screen(warp, &access, USE_ATOMIC);
+        access_screen(warp, &access, USE_ATOMIC);
         if (region->space != PTX_GLOBAL || !block->log || !defer(block, &access, bs))
             update_lanes(warp, &access, bs, cs, unwritten);
     }

@@ -67,6 +67,8 @@ static void decode_form(struct decoder *decoder)
         take_form(decoder, FORM_LIST, COUNT_OF(FORM_LIST), type);
     if (text_equal(decoder->name, "and"))
         decoder->instruction->role = ROLE_AND;
+    if (text_equal(decoder->name, "shr")) /* As when a struct is copied a byte at a time. */
+        decoder->instruction->role = ROLE_COPIES;
     if (text_equal(decoder->name, "div") || text_equal(decoder->name, "rem"))
         decoder->instruction->cost *= 4;
 }

@@ -52,6 +52,20 @@ void fuse_product(struct instruction *sum, int side, const struct instruction *p
     *(sum->inner ? &sum->inner : &sum->run) = sum->type.bits == 32 ? fused_f32 : fused_f64;
 }
 
+/* The compiler folds a variable that nothing set, plus anything, into this NaN, which no sane kernel would
+ * add. */
+static void unfold_unset_variables(struct decoder *decoder)
+{
+    const uint64_t folded = decoder->instruction->type.bits == 32 ? 0x7fc00000 : 0x7ff8000000000000;
+
+    for (int i = 1; !decoder->has_failed && i < decoder->instruction->operand_count; i++) {
+        const enum size_class size_class = decoder->operands[i].size_class;
+        if (decoder->source->operands[i].kind != PTX_NAME && decoder->source->operands[i].bits == folded)
+            decoder->operands[i] =
+                (struct operand){ .slot = new_register(decoder, size_class), .size_class = size_class };
+    }
+}
+
 static void decode_real(struct decoder *decoder)
 {
     struct instruction *instruction = decoder->instruction;
@@ -71,6 +85,8 @@ static void decode_real(struct decoder *decoder)
         take_float_options(decoder);
     instruction->flushes = strstr(decoder->source->opcode, ".ftz") != NULL; /* The form may have taken it. */
     instruction->flops = arithmetic < 0 || arithmetic > 3 ? 0 : arithmetic == 3 ? 2 : 1;
+    if (instruction->flops)
+        unfold_unset_variables(decoder);
     instruction->cost *= arithmetic > 3 ? 4 : 1;
     honour_float_options(instruction);
 }

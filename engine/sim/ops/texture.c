@@ -4,18 +4,27 @@
 #include "engine/sim/ops/access.h"
 #include "engine/sim/ops/forms.h"
 
-enum { CHANNELS = 4, TEXTURE_COST = 40 };
+enum { CHANNELS = 4, TEXTURE_COST = 70 };
 
-static int64_t coordinate(const struct warp *warp, const struct instruction *instruction, int axis,
-                          uint32_t lane)
+/* A real below 0 comes out as -1, and NaN as 0. */
+INLINE void get_coordinates(const struct warp *warp, const struct instruction *instruction, int axis,
+                            int32_t *restrict coordinates)
 {
-    const uint32_t bits =
-        axis < instruction->variant ? (uint32_t)get_lane(warp, &sources_of(instruction)[1 + axis], lane) : 0;
-    const float real = f32_of(bits);
+    const uint32_t *bits = vector_of(warp, &sources_of(instruction)[1 + MIN(axis, instruction->variant - 1)]);
 
-    if (instruction->source_type.kind != PTX_FLOAT)
-        return s32_of(bits);
-    return real >= 0 ? (int64_t)MIN(real, 0x1p31F) : real < 0 ? -1 : 0;
+    if (axis >= instruction->variant) {
+        FOR_ALL_LANES (lane)
+            coordinates[lane] = 0;
+    } else if (instruction->source_type.kind == PTX_FLOAT) {
+        FOR_ALL_LANES (lane) {
+            const uint32_t size = bits[lane] & INT32_MAX, is_number = -(uint32_t)(size <= f32_bits(INFINITY));
+            const int32_t whole = (int32_t)f32_of(MIN(size, f32_bits(0x1p30F)));
+            coordinates[lane] = (whole | -(int32_t)(bits[lane] > 1U << 31)) & (int32_t)is_number;
+        }
+    } else {
+        FOR_ALL_LANES (lane)
+            coordinates[lane] = (int32_t)bits[lane];
+    }
 }
 
 static const struct region *find_texture(struct warp *warp, const struct instruction *instruction,
@@ -32,31 +41,32 @@ static const struct region *find_texture(struct warp *warp, const struct instruc
     return region;
 }
 
-static void fetch_from(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+INLINE void fetch_from(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
                        const struct region *texture)
 {
     static const uint64_t zeros[WARP_SIZE];
     const struct buffer *buffer = texture->buffer;
     const size_t size = element_size(buffer->type), texel_bytes = size * (size_t)buffer->components;
     const int64_t texels = (int64_t)(texture->size / texel_bytes), width = (int64_t)buffer->width;
-    const int64_t last_row = buffer->space == BUFFER_TEXTURE ? texels / width - 1 : 0;
+    const bool has_edges = buffer->space == BUFFER_TEXTURE;
+    const int64_t last_row = has_edges ? texels / width - 1 : 0, least_x = has_edges ? 0 : -1,
+                  last_x = has_edges ? width - 1 : texels;
+    const uint64_t address = texture->address;
+    int32_t xs[WARP_SIZE], ys[WARP_SIZE];
     struct access access;
     uint64_t values[WARP_SIZE];
     uint32_t inside = 0;
 
-    memset(access.addresses, 0, sizeof access.addresses);
-    FOR_EACH_LANE (lane, lanes) {
-        int64_t texel = coordinate(warp, instruction, 0, lane);
-        if (buffer->space == BUFFER_TEXTURE) {
-            const int64_t row = coordinate(warp, instruction, 1, lane);
-            texel = MIN(MAX(row, 0), last_row) * width + MIN(MAX(texel, 0), width - 1);
-        }
-        inside |= (uint32_t)(texel >= 0 && texel < texels) << lane;
-        access.addresses[lane] = texture->address + (uint64_t)texel * texel_bytes;
+    get_coordinates(warp, instruction, 0, xs);
+    get_coordinates(warp, instruction, 1, ys);
+    FOR_ALL_LANES (lane) {
+        const int64_t texel = MIN(MAX(ys[lane], 0), last_row) * width + MIN(MAX(xs[lane], least_x), last_x);
+        inside |= lane_if((uint64_t)texel < (uint64_t)texels, lane);
+        access.addresses[lane] = address + (uint64_t)texel * texel_bytes;
     }
     for (int channel = 0; channel < CHANNELS; channel++)
         set_lanes(warp, &instruction->operands[channel], lanes, zeros);
-    access_begin(&access, warp, instruction, ACCESS_TEXTURE, (uint32_t)texel_bytes, inside);
+    access_begin(&access, warp, instruction, ACCESS_TEXTURE, (uint32_t)texel_bytes, inside & lanes);
     while (access_next(warp, &access)) {
         for (size_t channel = 0; channel < (size_t)buffer->components; channel++) {
             access_read(warp, &access, channel * size, size, &instruction->operands[channel], values);
@@ -65,16 +75,16 @@ static void fetch_from(struct warp *warp, const struct instruction *instruction,
     }
 }
 
-static void fetch(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+VECTORISED static void fetch(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
     const uint64_t *handles = vector_of(warp, sources_of(instruction));
 
     while (lanes) {
         const struct region *texture = find_texture(warp, instruction, first_lane(lanes));
         uint32_t alike = 0;
-        FOR_EACH_LANE (lane, lanes)
-            alike |= (uint32_t)(handles[lane] == texture->address) << lane;
-        fetch_from(warp, instruction, alike, texture);
+        FOR_ALL_LANES (lane)
+            alike |= lane_if(handles[lane] == texture->address, lane);
+        fetch_from(warp, instruction, alike & lanes, texture);
         lanes &= ~alike;
     }
 }
@@ -102,7 +112,7 @@ static void decode_tex(struct decoder *decoder)
     mark_sources_decisive(decoder);
     add_shapes(decoder, 1);
     instruction->cost = TEXTURE_COST;
-    instruction->lane_cost = 3;
+
     instruction->run = fetch;
 }
 

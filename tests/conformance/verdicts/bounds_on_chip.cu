@@ -84,3 +84,13 @@ __global__ void past_a_constant(float *result)
     float weight = filter[threadIdx.x]; // here
     result[threadIdx.x] = weight + other_filter[threadIdx.x / 2];
 }
+
+// run: unsigned_minus_one<<<1, 32>>>(out i32 out[32])
+// finds: out_of_bounds staged[-1]
+__global__ void unsigned_minus_one(int *out)
+{
+    __shared__ int staged[32];
+    staged[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    out[threadIdx.x] = staged[threadIdx.x - 1]; // here
+}

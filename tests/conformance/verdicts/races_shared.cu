@@ -122,3 +122,17 @@ __global__ void byte_within_a_word(int *result)
     __syncthreads();
     *result = word;
 }
+
+// run: far_from_the_warps_own_part<<<1, 64>>>(out i32 out[64])
+// finds: race pool[9000]
+__global__ void far_from_the_warps_own_part(int *out)
+{
+    __shared__ int pool[10000];
+    pool[threadIdx.x] = threadIdx.x;
+    __syncwarp();
+    const int neighbour = pool[threadIdx.x ^ 1];
+    if (threadIdx.x == 40)
+        pool[9000] = neighbour; // here
+    __syncwarp();
+    out[threadIdx.x] = threadIdx.x == 3 ? pool[9000] : neighbour; // here
+}

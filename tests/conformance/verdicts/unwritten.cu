@@ -92,3 +92,13 @@ __global__ void local_counts(const int *source, int *result)
 // then: output_never_cleared<<<1, 32>>>(staged, zero f32 result[32])
 // finds: uninitialized staged
 __global__ void write_half(float *staged) { staged[threadIdx.x] = 1; }
+
+// run: unset_sum_unrolled<<<1, 32>>>(random f32 in[8], out f32 out[32])
+// finds: uninitialized variable
+__global__ void unset_sum_unrolled(const float *in, float *out)
+{
+    float sum;
+    for (int i = 0; i < 8; i++)
+        sum += in[i]; // here
+    out[threadIdx.x] = sum;
+}
