@@ -205,7 +205,7 @@ TEST(the_reference_stays_hidden_until_the_step_is_done)
     click("reference");
     press("4u");
     assert_shows("This run's source may be the answer");
-    assert_false(file_exists("work/doubling/exports/double.cu"));
+    assert_false(file_exists("work/doubling/exports/double-1.cu"));
     press("5]");
     assert_hides("2 * x[i]");
 
@@ -214,6 +214,17 @@ TEST(the_reference_stays_hidden_until_the_step_is_done)
     press("]G");
     assert_shows("From yours (-) to the reference (+)");
     assert_shows("+     y[i] = 2 * x[i];");
+    screen_close();
+}
+
+TEST(a_save_is_noticed_where_size_and_time_stay_the_same)
+{
+    open_step();
+    save("y[i] = 3 * x[i];");
+    shell("touch -r %s old && sed 's/3 \\*/2 */' %s >new && cat new >%s && touch -r old %s", KERNEL, KERNEL,
+          KERNEL, KERNEL);
+    settle();
+    assert_shows("3/5 points");
     screen_close();
 }
 
@@ -234,12 +245,15 @@ TEST(each_export_is_one_key)
     press("cwuS");
     settle();
     assert_string_equal(cell(csv_rows(get_file("work/doubling/results.csv")), 0, "points"), "3");
-    assert_string_equal(cell(csv_rows(get_file("work/doubling/exports/double.csv")), 0, "stage"), "yours");
-    assert_contains(get_file("work/doubling/exports/double.html"), "<h2>3 of 5 points</h2>");
-    assert_contains(get_file("work/doubling/exports/double.html"), "<svg");
-    assert_contains(get_file("work/doubling/exports/double.cu"), "y[i] = 2 * x[i];");
-    assert_contains(get_file("work/doubling/exports/double.cu"), "<<<");
+    assert_string_equal(cell(csv_rows(get_file("work/doubling/exports/double-1.csv")), 0, "stage"), "yours");
+    assert_contains(get_file("work/doubling/exports/double-1.html"), "<h2>3 of 5 points</h2>");
+    assert_contains(get_file("work/doubling/exports/double-1.html"), "<svg");
+    assert_contains(get_file("work/doubling/exports/double-1.cu"), "y[i] = 2 * x[i];");
+    assert_contains(get_file("work/doubling/exports/double-1.cu"), "<<<");
     assert_contains(get_file("work/doubling-ada.zip"), "PK");
+    press("u");
+    settle();
+    assert_true(file_exists("work/doubling/exports/double-2.cu"));
     screen_close();
 }
 
@@ -339,6 +353,7 @@ RUN_TESTS(CASE(the_course_shows_progress_and_resumes_where_it_was_left),
           CASE(hints_open_one_at_a_time_and_stay_open),
           CASE(the_diff_shows_the_students_change_and_a_reset_keeps_it),
           CASE(the_reference_stays_hidden_until_the_step_is_done),
-          CASE(a_mark_that_was_stopped_does_not_pass_for_a_new_one), CASE(each_export_is_one_key),
+          CASE(a_mark_that_was_stopped_does_not_pass_for_a_new_one),
+          CASE(a_save_is_noticed_where_size_and_time_stay_the_same), CASE(each_export_is_one_key),
           CASE(help_lists_the_keys_and_the_mouse_presses_them), CASE(every_screen_survives_every_size),
           CASE(random_keys_clicks_and_sizes_lose_nothing), CASE(a_plain_terminal_gets_ascii_and_no_colour))

@@ -81,7 +81,7 @@ TEST(a_student_picks_the_multiply_mends_it_and_exports_the_marks)
     send("c");
     await("Wrote your marks");
     assert_contains(get_file("work/coalescing/results.csv"), ",index,loads,5,5,");
-    assert_contains(get_file("work/coalescing/exports/index.csv"), ",naive,");
+    assert_contains(get_file("work/coalescing/exports/index-1.csv"), ",naive,");
     send("q");
 
     await("status 0");

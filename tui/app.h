@@ -82,8 +82,7 @@ void choose_run(struct app *app, int key); /* The next with ']', or else the one
 /* What the files in tui/screens ask of one another. A function that takes a key can be bound to one. */
 void course_resume(struct app *app);
 void course_enter(struct app *app, int key);
-const json_t *
-course_lab(const struct app *app); /* The one under the cursor, which is the one that is open. */
+const json_t *course_lab(const struct app *app); /* The one under the cursor, or open. */
 void bench_enter(struct app *app, int key);
 
 void lab_enter(struct app *app); /* At the step under the cursor. */

@@ -6,18 +6,20 @@
 #include "tui/app.h"
 #include "tui/report.h"
 
-/* A step's export replaces its last. The bench's runs differ each time, so each has a name of its own. */
-static char *export_path(struct app *app, const char *ending)
-{
-    const bool is_lab = app->place == &lab_place;
-    char *folder = is_lab ? text_format("%s/exports", get_text(course_lab(app), "folder"))
-                          : text_format("%s/exports", get_text(app->course.listing, "work"));
-    char *path = is_lab ? text_format("%s/%s%s", folder, get_text(app->lab.view, "step"), ending) : NULL;
+static bool is_in_lab(const struct app *app) { return app->place == &lab_place; }
 
-    for (int number = 1; !is_lab && (!path || file_exists(path)); number++) {
+/* Each has a name of its own, since the student may have gone on to work in the last. */
+static char *export_path(const struct app *app, const char *ending)
+{
+    const char *parent =
+        is_in_lab(app) ? get_text(course_lab(app), "folder") : get_text(app->course.listing, "work");
+    const char *name =
+        is_in_lab(app) ? get_text(app->lab.view, "step") : get_text(results_row(app->results, 0), "family");
+    char *folder = text_format("%s/exports", parent), *path = NULL;
+
+    for (int number = 1; !path || file_exists(path); number++) {
         free(path);
-        path = text_format("%s/%s-%d%s", folder, get_text(results_row(app->results, 0), "family"), number,
-                           ending);
+        path = text_format("%s/%s-%d%s", folder, name, number, ending);
     }
     folder_create(folder, &(struct error){ 0 }); /* If it cannot be made, writing says why. */
     free(folder);
@@ -26,7 +28,6 @@ static char *export_path(struct app *app, const char *ending)
 
 static void finish_results(struct app *app, const json_t *results)
 {
-
     app_tell(app, STYLE_GOOD, "Wrote your marks, %g of %g, to %s\n%s", get_number(results, "points"),
              get_number(results, "max_points"), get_text(results, "path"), app->notice.message);
 }
@@ -37,7 +38,7 @@ static void export_csv(struct app *app, int key)
     struct error err;
 
     (void)key;
-    if (app->place == &lab_place)
+    if (is_in_lab(app))
         app_ask(app, JOB_SAVING, &task, json_pack("{ss}", "results", get_text(course_lab(app), "name")));
     if (!has_runs(app))
         return;
@@ -53,7 +54,7 @@ static void export_csv(struct app *app, int key)
 
 static void export_report(struct app *app, int key)
 {
-    const json_t *view = app->place == &lab_place ? app->lab.view : NULL;
+    const json_t *view = is_in_lab(app) ? app->lab.view : NULL;
     json_t *title = view ? json_sprintf("%s: %s", get_text(view, "lab_title"), get_text(view, "title"))
                          : json_sprintf("Free bench: %s", get_text(results_row(app->results, 0), "family"));
     json_t *report =
@@ -118,8 +119,6 @@ static void export_program(struct app *app, int key)
         free(path);
     }
 }
-
-static bool is_in_lab(const struct app *app) { return app->place == &lab_place; }
 
 static bool has_exports(const struct app *app) { return is_in_lab(app) || has_runs(app); }
 

@@ -86,17 +86,22 @@ bool lab_hides(const struct app *app, const json_t *row)
            !text_equal(get_text(row, "source"), file_at(app, 0));
 }
 
-/* Changes whenever one of the files does. The last holds the answers, and the others the code. */
+/* Changes whenever one of the files is saved. The last holds the answers, and the others the code.
+ * It reads them, because NFS renews what stat() says only on an open, and some drives count whole seconds. */
 static char *stamp_of(const struct app *app, bool with_answers)
 {
     char *stamp = text_format("%s", "");
 
     for (size_t i = 0; file_at(app, i + !with_answers); i++) {
         struct stat status = { 0 };
+        size_t size = 0;
+        char *bytes = file_read(file_at(app, i), SOURCE_FILE_LIMIT, &size, &(struct error){ 0 });
+        char *hash = text_sha256(bytes ? bytes : "", bytes ? size : 0);
         stat(file_at(app, i), &status);
-        char *longer =
-            text_format("%s %ju %jd %jd.%ld", stamp, (uintmax_t)status.st_ino, (intmax_t)status.st_size,
-                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+        char *longer = text_format("%s %s %jd.%09ld", stamp, hash, (intmax_t)status.st_mtim.tv_sec,
+                                   status.st_mtim.tv_nsec);
+        free(hash);
+        free(bytes);
         free(stamp);
         stamp = longer;
     }
@@ -116,15 +121,14 @@ static void sweep(struct app *app)
     app_ask(app, JOB_SWEEPING, &task, job_request(app, "explore"));
 }
 
-/* The first of the student's runs that failed, or else the largest. */
+/* The first run that failed, or else the largest. */
 static int most_telling(const json_t *rows)
 {
     const json_t *row;
     size_t i, largest = 0;
 
     json_array_foreach (rows, i, row) {
-        if (!text_equal(get_text(row, "stage"), "yours"))
-            continue;
+
         if (row_has_failed(row))
             return (int)i;
         if (get_number(row, "warp_instructions") >=
@@ -134,9 +138,13 @@ static int most_telling(const json_t *rows)
     return (int)largest;
 }
 
+/* The reference's rows stay out: their blocks and devices may be the answer. */
 static void hear_marking(struct app *app, json_t *event)
 {
-    json_array_append(app->lab.arriving, json_object_get(event, "row"));
+    json_t *row = json_object_get(event, "row");
+
+    if (row && !text_equal(get_text(row, "stage"), "reference"))
+        json_array_append(app->lab.arriving, row);
 }
 
 static bool has_next_step(const struct app *app)
@@ -194,17 +202,20 @@ static void run_again(struct app *app, int key)
 
 bool lab_watch(struct app *app)
 {
-    char *stamp = stamp_of(app, true), *code = stamp_of(app, false);
+    char *stamp = stamp_of(app, true);
     const bool has_changed = !text_equal(stamp, app->lab.stamp);
 
-    /* A new answer needs a new mark, but no new sweep. */
-    if (has_changed && !text_starts_with(app->lab.stamp, code))
-        run_again(app, 0);
-    else if (has_changed)
-        mark(app);
     free(stamp);
+    if (!has_changed)
+        return false;
+    /* A new answer needs a new mark, but no new sweep. */
+    char *code = stamp_of(app, false);
+    if (text_starts_with(app->lab.stamp, code))
+        mark(app);
+    else
+        run_again(app, 0);
     free(code);
-    return has_changed;
+    return true;
 }
 
 void lab_enter(struct app *app)
@@ -250,15 +261,13 @@ static void draw_title(const struct app *app, const struct canvas *line)
 {
     const json_t *mark = json_object_get(app->lab.view, "mark");
     const char *title = get_text(app->lab.view, "title");
-    struct canvas left = *line;
+    const int end =
+        !mark ? line->width
+              : canvas_right(line, line->width - 1, 0, STYLE_BOLD | (is_done(app) ? STYLE_GOOD : STYLE_PLAIN),
+                             " %s%g/%g points", is_done(app) ? "✓ " : "", get_number(mark, "points"),
+                             get_number(mark, "max_points"));
+    const struct canvas left = canvas_part(line, 0, 0, end, 1);
 
-    if (mark)
-        left = canvas_part(line, 0, 0,
-                           canvas_right(line, line->width - 1, 0,
-                                        STYLE_BOLD | (is_done(app) ? STYLE_GOOD : STYLE_PLAIN),
-                                        " %s%g/%g points", is_done(app) ? "✓ " : "",
-                                        get_number(mark, "points"), get_number(mark, "max_points")),
-                           1);
     int x = canvas_text(&left, 1, 0, STYLE_TITLE, "warplab");
     /* The lab's title gives way to the step's. */
     const struct canvas lab =
