@@ -1,4 +1,5 @@
 #pragma once
+#pragma nv_diag_suppress 47 /* CUDA's headers spell these macros differently. */
 #define FLT_MAX 0x1.fffffep127F
 #define FLT_MIN 0x1p-126F
 #define FLT_EPSILON 0x1p-23F

@@ -1,4 +1,5 @@
 #pragma once
+#pragma nv_diag_suppress 47 /* CUDA's headers spell these macros differently. */
 #define CHAR_BIT 8
 #define SCHAR_MAX 127
 #define SCHAR_MIN (-128)

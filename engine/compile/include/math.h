@@ -1,5 +1,6 @@
 /* The functions are built into NVRTC; only the constants are missing. */
 #pragma once
+#pragma nv_diag_suppress 47 /* CUDA's headers spell these macros differently. */
 #define INFINITY __builtin_bit_cast(float, 0x7f800000)
 #define HUGE_VALF __builtin_bit_cast(float, 0x7f800000)
 #define HUGE_VAL __builtin_bit_cast(double, 0x7ff0000000000000)
