@@ -217,7 +217,9 @@ static enum status try_damaged(const char *ptx, const struct device *device, str
 
 static size_t setting(const char *name, size_t otherwise)
 {
-    return getenv(name) ? strtoul(getenv(name), NULL, 10) : otherwise;
+    const char *text = getenv(name);
+
+    return text ? strtoul(text, NULL, 10) : otherwise;
 }
 
 TEST(damaged_ptx_ends_with_a_status)

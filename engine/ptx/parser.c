@@ -4,26 +4,15 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "engine/ptx/lexer.h"
-#include "engine/ptx/ptx.h"
+#include "engine/ptx/locations.h"
 
-enum { NESTING_LIMIT = 32, FILE_LIMIT = 1024, NO_LOCATION = -1 };
+enum { NESTING_LIMIT = 32 };
 #define VARIABLE_BYTE_LIMIT ((uint64_t)1 << 32)
-
-struct position {
-    uint64_t file, line, column;
-};
-
-struct location {
-    struct position position;
-    int caller; /* The location that this one was inlined at. */
-};
 
 struct parser {
     struct lexer lexer;
     struct ptx_module *module;
-    struct location *locations;
-    size_t location_count;
-    const char *files[FILE_LIMIT];
+    struct locations locations;
 };
 
 static uint64_t parse_count(struct lexer *lexer)
@@ -228,21 +217,6 @@ static struct position parse_position(struct lexer *lexer)
     return position;
 }
 
-static int add_location(struct parser *parser, struct position position, int caller)
-{
-    *APPEND(parser->locations, parser->location_count) = (struct location){ position, caller };
-    return (int)parser->location_count - 1;
-}
-
-/* The caller may have been inlined in turn, which the latest .loc of its position says. */
-static int find_caller(struct parser *parser, struct position position)
-{
-    for (size_t i = parser->location_count; i-- > 0;)
-        if (memcmp(&parser->locations[i].position, &position, sizeof position) == 0)
-            return (int)i;
-    return add_location(parser, position, NO_LOCATION);
-}
-
 /* loc = ".loc" position ("," "function_name" name "," "inlined_at" position)? */
 static void parse_location(struct parser *parser)
 {
@@ -255,9 +229,9 @@ static void parse_location(struct parser *parser)
         parse_name(lexer);
         lexer_expect(lexer, ",");
         lexer_expect(lexer, "inlined_at");
-        caller = find_caller(parser, parse_position(lexer));
+        caller = locations_find_caller(&parser->locations, parse_position(lexer));
     }
-    add_location(parser, position, caller);
+    locations_add(&parser->locations, position, caller);
 }
 
 /* label = word ":" (".branchtargets" operands ";" | any other directive ... ";")?
@@ -265,7 +239,7 @@ static void parse_location(struct parser *parser)
 static void parse_instruction_or_label(struct parser *parser, struct ptx_function *function, int scope)
 {
     struct lexer *lexer = &parser->lexer;
-    struct ptx_instruction instruction = { .scope = scope, .location = (int)parser->location_count - 1 };
+    struct ptx_instruction instruction = { .scope = scope, .location = (int)parser->locations.count - 1 };
 
     if (lexer_accept(lexer, "@"))
         instruction.guard = parse_name(lexer);
@@ -346,7 +320,7 @@ static void parse_file(struct parser *parser)
     const char *name = path_name(lexer_take(&parser->lexer, TOKEN_STRING));
 
     if (number < FILE_LIMIT)
-        parser->files[number] = name;
+        parser->locations.files[number] = name;
     while (lexer_accept(&parser->lexer, ","))
         parse_count(&parser->lexer);
 }
@@ -377,32 +351,6 @@ static void parse_item(struct parser *parser)
     }
 }
 
-/* File 1 is the source itself, whatever it is called. */
-static bool is_users_line(const struct parser *parser, struct position position)
-{
-    const char *file = position.file < FILE_LIMIT ? parser->files[position.file] : NULL;
-
-    return file && position.line > 0 && position.line <= INT32_MAX &&
-           (position.file == 1 || text_ends_with(file, ".cu") || text_ends_with(file, ".cuh"));
-}
-
-/* An instruction with no line of its own takes that of the one before it. */
-static void place_instructions(const struct parser *parser, struct ptx_function *function)
-{
-    struct ptx_place place = { .file = parser->files[1] ? parser->files[1] : "kernel", .line = 0 };
-
-    for (size_t i = 0; i < function->instruction_count; i++) {
-        int location = function->instructions[i].location;
-        while (location != NO_LOCATION && !is_users_line(parser, parser->locations[location].position))
-            location = parser->locations[location].caller;
-        if (location != NO_LOCATION) {
-            const struct position position = parser->locations[location].position;
-            place = (struct ptx_place){ .file = parser->files[position.file], .line = (int)position.line };
-        }
-        function->instructions[i].place = place;
-    }
-}
-
 struct ptx_module *ptx_parse(const char *text, struct error *err)
 {
     struct ptx_module *module = allocate(1, sizeof *module);
@@ -413,8 +361,8 @@ struct ptx_module *ptx_parse(const char *text, struct error *err)
     while (parser.lexer.kind != TOKEN_END)
         parse_item(&parser);
     for (size_t i = 0; i < module->function_count; i++)
-        place_instructions(&parser, &module->functions[i]);
-    free(parser.locations);
+        locations_place(&parser.locations, &module->functions[i]);
+    free(parser.locations.items);
     if (!parser.lexer.has_failed)
         return module;
     ptx_free(module);

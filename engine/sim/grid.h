@@ -12,7 +12,7 @@
 struct fault {
     enum status status; /* STATUS_OK if there is none. */
     uint32_t serial;    /* Of its block. */
-    bool may_explain;   /* A race that could be why an earlier read found nothing written. */
+    bool is_global;     /* For a race: it is in global memory. */
     struct ptx_place place, other_place;
     struct error why;
 };

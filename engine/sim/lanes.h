@@ -19,7 +19,12 @@ void *allocate_aligned(size_t count, size_t size); /* Like allocate(). */
          left_ &= left_ - 1)
 
 /* A loop that the compiler may turn into vector instructions: no lane may write what another reads. */
-#define FOR_ALL_LANES(lane) _Pragma("GCC ivdep") for (int lane = 0; lane < WARP_SIZE; lane++)
+#ifdef __clang__
+#define INDEPENDENT_TRIPS
+#else
+#define INDEPENDENT_TRIPS _Pragma("GCC ivdep")
+#endif
+#define FOR_ALL_LANES(lane) INDEPENDENT_TRIPS for (int lane = 0; lane < WARP_SIZE; lane++)
 
 #define FOR_HALF_THE_LANES(lane) _Pragma("GCC unroll 1") for (int lane = 0; lane < HALF_WARP; lane++)
 

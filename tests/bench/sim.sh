@@ -27,15 +27,12 @@ ours() {
 
 theirs() {
     local kernel=$1 n=$2
+    local shape="$n 1 1 256 1 1" type=uint count=$n inputs=1
+    if is_product "$kernel"; then shape="$n $n 1 16 16 1" type=float count=$((n * n)) inputs=2; fi
     {
-        echo "$source $kernel"
-        if is_product "$kernel"; then
-            echo "$n $n 1 16 16 1 <size=$((4 * n * n)) fill=0>"
-            for _ in a b; do echo "<size=$((4 * n * n)) range=0:1:$((n * n - 1))>"; done
-        else
-            echo "$n 1 1 256 1 1 <size=$((4 * n)) uint fill=0> <size=$((4 * n)) uint range=0:1:$((n - 1))>"
-        fi
-        echo "<size=4> $n"
+        printf '%s\n' "$source" "$kernel" "$shape" "<size=$((4 * count)) $type fill=0>"
+        for _ in $(seq $inputs); do echo "<size=$((4 * count)) $type range=0:1:$((count - 1))>"; done
+        echo "<size=4 int> $n"
     } >"$folder/run.sim"
     cpu_seconds oclgrind-kernel --data-races "$folder/run.sim"
 }

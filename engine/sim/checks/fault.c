@@ -58,18 +58,28 @@ struct phrase name_element(const struct region *region, int64_t offset, size_t s
 
 /* The earliest block's fault is the one that running in order would find. A race outranks an unwritten
  * value, which may only be one that another thread was about to write. */
+static bool outranks(const struct fault *fault, const struct fault *other)
+{
+    if (other->status == STATUS_OK || fault->serial < other->serial)
+        return true;
+    return fault->status == STATUS_RACE && other->status == STATUS_UNINITIALIZED &&
+           (fault->is_global || fault->serial == other->serial);
+}
+
+/* No block after `last_wanted` need run. Even a lenient grid stops at an endless loop, as each block may have
+ * it. */
 static void hand_in(struct block *block, struct fault fault, uint32_t last_wanted)
 {
     struct grid *grid = block->grid;
 
-    if (grid->is_lenient && fault.status != STATUS_UNSUPPORTED && fault.status != STATUS_TIMEOUT)
+    const bool is_reported = !grid->is_lenient || fault.status == STATUS_UNSUPPORTED;
+
+    if (!is_reported && fault.status != STATUS_TIMEOUT)
         return;
     omp_set_lock(&grid->lock);
     fault.serial = block->serial;
-    if (!grid->is_lenient || fault.status == STATUS_UNSUPPORTED)
-        if (grid->fault.status == STATUS_OK || fault.serial < grid->fault.serial ||
-            (fault.status == STATUS_RACE && fault.may_explain && grid->fault.status == STATUS_UNINITIALIZED))
-            grid->fault = fault;
+    if (is_reported && outranks(&fault, &grid->fault))
+        grid->fault = fault;
     grid->last_wanted = MIN(grid->last_wanted, last_wanted);
     omp_unset_lock(&grid->lock);
 }
@@ -78,7 +88,6 @@ void fault_raise(struct warp *warp, struct fault fault)
 {
     struct block *block = warp->block;
 
-    fault.may_explain |= block->is_doomed;
     if (block->is_doomed && fault.status != STATUS_RACE && fault.status != STATUS_TIMEOUT &&
         fault.status != STATUS_UNSUPPORTED) {
         warp_stop(warp);

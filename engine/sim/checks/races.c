@@ -65,7 +65,7 @@ static _Noreturn void report(struct warp *warp, uint32_t lane, const struct touc
     struct fault fault = { .status = STATUS_RACE,
                            .place = instruction->source->place,
                            .other_place = block->program->instructions[earlier->site].source->place,
-                           .may_explain = touch->region->space == PTX_GLOBAL };
+                           .is_global = touch->region->space == PTX_GLOBAL };
 
     fail(&fault.why, "a race on %s: %s %s it here, and %s %s it at %s:%d, with nothing to order them. %s",
          name_element(touch->region, (int64_t)touch->offset, touch->size).text,
@@ -165,10 +165,11 @@ void races_record_load(struct warp *warp, uint32_t lane, const struct doubt *dou
     int64_t offset = 0;
     struct region *region = regions_find(warp->block->regions, doubt->address, &offset);
 
-    races_record(warp, lane,
-                 (struct touch){ .region = region,
-                                 .offset = (size_t)offset,
-                                 .size = doubt->size,
-                                 .use = USE_READ,
-                                 .site = doubt->site });
+    if (region)
+        races_record(warp, lane,
+                     (struct touch){ .region = region,
+                                     .offset = (size_t)offset,
+                                     .size = doubt->size,
+                                     .use = USE_READ,
+                                     .site = doubt->site });
 }

@@ -31,7 +31,8 @@ void watch_start_attempt(struct grid *grid)
     for (size_t i = 0; i < wide->count; i++) {
         if (apply_scrutiny(wide->items[i])) {
             wide->items[i]->history = history_open(wide->items[i]);
-            grid->is_examining = grid->needs_order = true;
+            grid->is_examining = true;
+            grid->needs_order = true;
         }
     }
 }

@@ -57,7 +57,7 @@ enum {
     EPOCH_SHIFT = THREAD_SHIFT + 13,
     BLOCK_SHIFT = EPOCH_SHIFT + 9
 };
-enum { READ_MARKS = 0xf, WRITE_MARKS = 0xf0, ATOMIC_MARK = 0x100, ALL_MARKS = (1 << MARK_BITS) - 1 };
+enum { WHOLE_WORD = 0xf, WRITE_SHIFT = 4, ATOMIC_MARK = 0x100, ALL_MARKS = (1 << MARK_BITS) - 1 };
 #define CELL_FIELD(low, high) (((1ULL << ((high) - (low))) - 1) << (low))
 #define BLOCK_FIELD CELL_FIELD(BLOCK_SHIFT, 64)
 #define EPOCH_FIELD CELL_FIELD(EPOCH_SHIFT, BLOCK_SHIFT)
@@ -89,15 +89,16 @@ INLINE uint64_t cell_after(uint64_t cell, uint64_t visitor, enum use use, uint64
     const bool is_other_thread = is_same_epoch & ((difference & THREAD_FIELD) != 0);
     const uint64_t lately = is_same_epoch ? cell & ALL_MARKS : 0;
     const uint64_t others = is_other_block ? ever : is_other_thread ? lately : 0;
-    uint64_t marks = use == USE_READ ? bytes : use == USE_WRITE ? bytes << 4 : ATOMIC_MARK;
-    const uint64_t clashes = use == USE_READ     ? bytes << 4 | ATOMIC_MARK
-                             : use == USE_ATOMIC ? bytes << 4 | bytes
-                                                 : bytes | ATOMIC_MARK | (is_silent ? 0 : bytes << 4);
+    uint64_t marks = use == USE_READ ? bytes : use == USE_WRITE ? bytes << WRITE_SHIFT : ATOMIC_MARK;
+    const uint64_t clashes = use == USE_READ ? bytes << WRITE_SHIFT | ATOMIC_MARK
+                             : use == USE_ATOMIC
+                                 ? bytes << WRITE_SHIFT | bytes
+                                 : bytes | ATOMIC_MARK | (is_silent ? 0 : bytes << WRITE_SHIFT);
 
     /* A byte that has held two values can no longer be written "the same" by another thread. */
     const uint64_t rewritten = use == USE_WRITE && !is_silent ? bytes : 0;
-    const uint64_t now = lately | marks | (lately >> 4 & rewritten);
-    marks |= ever | (ever >> 4 & rewritten);
+    const uint64_t now = lately | marks | (lately >> WRITE_SHIFT & rewritten);
+    marks |= ever | (ever >> WRITE_SHIFT & rewritten);
     const uint64_t after = visitor | (is_other_block ? BLOCK_FIELD : 0) |
                            (is_other_thread ? THREAD_FIELD : 0) | marks << MARK_BITS | now;
     return others & clashes ? 0 : after;

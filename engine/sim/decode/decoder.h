@@ -73,8 +73,8 @@ void take_result(struct decoder *decoder, struct ptx_type type);
 void take_result_pair(struct decoder *decoder, struct ptx_type type); /* d or d|p */
 void take_sources(struct decoder *decoder, struct ptx_type type, int count);
 int64_t take_address(struct decoder *decoder); /* Adds its base as a source, and returns its offset. */
-void add_shapes(struct decoder *decoder, uint32_t count);
-void mark_sources_decisive(struct decoder *decoder); /* All those so far. */
+void add_shapes(struct decoder *decoder, uint32_t count); /* One for each access that it makes. */
+void mark_sources_decisive(struct decoder *decoder);      /* All those so far. */
 void add_target(struct decoder *decoder, const struct ptx_operand *label);
 
 /* NULL if the name means nothing of the kind here. */

@@ -1,25 +1,12 @@
 #include "engine/sim/checks/fault.h"
 #include "engine/sim/decode/passes.h"
 
-#define FAMILIES(X)                                                                                          \
-    X(access)                                                                                                \
-    X(integer)                                                                                               \
-    X(real)                                                                                                  \
-    X(compare)                                                                                               \
-    X(move)                                                                                                  \
-    X(convert)                                                                                               \
-    X(control)                                                                                               \
-    X(bits)                                                                                                  \
-    X(approximate)                                                                                           \
-    X(half)                                                                                                  \
-    X(barrier)                                                                                               \
-    X(atomic)                                                                                                \
-    X(collective)                                                                                            \
-    X(texture)                                                                                               \
-    X(call)                                                                                                  \
-    X(async_copy)                                                                                            \
-    X(mbarrier)                                                                                              \
-    X(matrix)
+/* The files of ops/, with those whose opcodes are commonest first. */
+/* clang-format off */
+#define FAMILIES(X) \
+    X(access) X(integer) X(real) X(compare) X(move) X(convert) X(control) X(bits) X(approximate) X(half) \
+    X(barrier) X(atomic) X(collective) X(texture) X(call) X(async_copy) X(mbarrier) X(matrix)
+/* clang-format on */
 #define DECLARE(family) extern const struct opcode family##_opcodes[];
 #define LIST(family) family##_opcodes,
 FAMILIES(DECLARE)

@@ -135,7 +135,7 @@ bool lay_out_segments(struct decoder *decoder)
 
     cut(&layout, decoder->first_instruction);
     layout.stack = allocate(layout.node_count, sizeof *layout.stack);
-    const bool fits = program->segment_count + 2 * layout.node_count < SEGMENT_LIMIT;
+    const bool fits = layout.nodes && program->segment_count + 2 * layout.node_count < SEGMENT_LIMIT;
     if (fits)
         visit(&layout, 0);
     program->routines[decoder->routine].entry = (uint32_t)program->segment_count;

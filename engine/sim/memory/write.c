@@ -53,7 +53,7 @@ static _Noreturn void suspect(struct cursor *cursor, size_t offset)
 INLINE void screen_lane(struct cursor *cursor, uint64_t visitor, enum use use, size_t offset, size_t size,
                         bool is_silent)
 {
-    const uint64_t bytes = size >= WORD_BYTES ? READ_MARKS : ((1U << size) - 1) << offset % WORD_BYTES;
+    const uint64_t bytes = size >= WORD_BYTES ? WHOLE_WORD : ((1U << size) - 1) << offset % WORD_BYTES;
     uint64_t *cells = cell_at(cursor, offset, use);
 
     for (size_t word = 0; word < DIVIDE_UP(size, WORD_BYTES); word++)
@@ -77,10 +77,10 @@ INLINE bool visit_row(const struct warp *warp, const struct access *access, stru
     FOR_ALL_LANES (lane) {
         const bool is_silent = use == USE_WRITE && words[lane] == (uint32_t)values[lane];
         cells[lane] =
-            cell_after(cells[lane], visitor + ((uint64_t)lane << THREAD_SHIFT), use, READ_MARKS, is_silent);
+            cell_after(cells[lane], visitor + ((uint64_t)lane << THREAD_SHIFT), use, WHOLE_WORD, is_silent);
         suspects |= cells[lane] == 0;
     }
-    for (int lane = 0; suspects; lane++)
+    for (int lane = 0; suspects && lane < WARP_SIZE; lane++)
         if (!cells[lane])
             suspect(cursor, first + (size_t)lane * WORD_BYTES);
     if (use == USE_WRITE) {

@@ -47,7 +47,8 @@ static void decode_brx(struct decoder *decoder)
     const struct ptx_operand *name = take_operand(decoder);
     const struct ptx_label *table =
         name->kind == PTX_NAME && name->name ? find_label(decoder, name->name) : NULL;
-    for (size_t i = 0; require(decoder, table) && i < table->targets.item_count; i++)
+    require(decoder, table);
+    for (size_t i = 0; table && i < table->targets.item_count; i++)
         add_target(decoder, &table->targets.items[i]);
     decoder->instruction->ending = ENDING_LEAVES;
     decoder->instruction->lane_cost = 4;

@@ -103,7 +103,7 @@ INLINE uint32_t flush_subnormal(uint32_t bits) { return bits & 0x7f800000 ? bits
 
 /* A NaN loses, and -0 is less than +0. */
 #define REAL_MIN(T, a, b)                                                                                    \
-    ((a) == (b) ? T##_of(T##_bits(a) | T##_bits(b)) : ((a) < (b)) | ((b) != (b)) ? (a) : (b))
+    ((a) == (b) ? T##_of(T##_bits(a) | T##_bits(b)) : (((a) < (b)) | ((b) != (b))) ? (a) : (b))
 #define REAL_MAX(T, a, b)                                                                                    \
-    ((a) == (b) ? T##_of(T##_bits(a) & T##_bits(b)) : ((a) > (b)) | ((b) != (b)) ? (a) : (b))
+    ((a) == (b) ? T##_of(T##_bits(a) & T##_bits(b)) : (((a) > (b)) | ((b) != (b))) ? (a) : (b))
 #endif

@@ -18,9 +18,9 @@
     X(max, , T, T, T, T, none, MAX(a, b))
 
 #define WORD_FORMS(X, T, WIDE)                                                                               \
-    X(mul, wide, T, WIDE, T, T, none, (WIDE)a *b)                                                            \
+    X(mul, wide, T, WIDE, T, T, none, ((WIDE)a * b))                                                         \
     X(mad, wide, T, u64, T, T, u64, (u64)((WIDE)a * b) + c)                                                  \
-    X(mul, hi, T, T, T, T, none, (WIDE)a *b >> 32)                                                           \
+    X(mul, hi, T, T, T, T, none, ((WIDE)a * b) >> 32)                                                        \
     X(div, , T, u32, T, T, none, T##_quotient(a, b) | -(u32)(b == 0))                                        \
     X(rem, , T, u32, T, T, none, ((u32)a - T##_quotient(a, b) * (u32)b) | -(u32)(b == 0))
 
@@ -33,7 +33,7 @@
     ORDER_FORMS(X, u64)                                                                                      \
     WORD_FORMS(X, s32, s64)                                                                                  \
     WORD_FORMS(X, u32, u64)                                                                                  \
-    X(mul, wide, u16, u32, u16, u16, none, (u32)a *b)                                                        \
+    X(mul, wide, u16, u32, u16, u16, none, ((u32)a * b))                                                     \
     X(abs, , s32, u32, s32, none, none, a < 0 ? -(u32)a : (u32)a)                                            \
     X(shr, , u16, u16, u16, u32, none, a >> MIN(b, 16))                                                      \
     X(shr, , u32, u32, u32, u32, none, b < 32 ? a >> (b & 31) : 0)                                           \

@@ -130,7 +130,7 @@ VECTORISED static void multiply(struct warp *warp, const struct instruction *ins
     }
 }
 
-/* Aims at `count` elements of each lane. The operands are the fragment, if it is loaded, then the address and
+/* Aims each lane at one of its elements. The operands are the fragment, if it is loaded, then the address and
  * the stride. */
 static void aim_at(struct access *access, const struct warp *warp, const struct tensor_work *work,
                    int element, bool is_transposed)

@@ -14,8 +14,8 @@ enum { NEGATES_PRODUCT = 1, NEGATES_ADDEND = 2 };
     X(div, , T, T, T, T, none, a / b)                                                                        \
     X(rcp, , T, T, T, none, none, 1 / a)                                                                     \
     X(sqrt, , T, T, T, none, none, SQRT(a))                                                                  \
-    X(min, NaN, T, T, T, T, none, (a != a) | (b != b) ? (T)NAN : REAL_MIN(T, a, b))                          \
-    X(max, NaN, T, T, T, T, none, (a != a) | (b != b) ? (T)NAN : REAL_MAX(T, a, b))                          \
+    X(min, NaN, T, T, T, T, none, isunordered(a, b) ? (T)NAN : REAL_MIN(T, a, b))                            \
+    X(max, NaN, T, T, T, T, none, isunordered(a, b) ? (T)NAN : REAL_MAX(T, a, b))                            \
     X(min, , T, T, T, T, none, REAL_MIN(T, a, b))                                                            \
     X(max, , T, T, T, T, none, REAL_MAX(T, a, b))                                                            \
     X(neg, , T, T, T, none, none, -a)                                                                        \

@@ -1,0 +1,46 @@
+#include "engine/ptx/locations.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+int locations_add(struct locations *locations, struct position position, int caller)
+{
+    *APPEND(locations->items, locations->count) = (struct location){ position, caller };
+    return (int)locations->count - 1;
+}
+
+/* The caller may have been inlined in turn, which the latest .loc of its position says. */
+int locations_find_caller(struct locations *locations, struct position position)
+{
+    for (size_t i = locations->count; i-- > 0;)
+        if (memcmp(&locations->items[i].position, &position, sizeof position) == 0)
+            return (int)i;
+    return locations_add(locations, position, NO_LOCATION);
+}
+
+/* File 1 is the source itself, whatever it is called. */
+static bool is_users_line(const struct locations *locations, struct position position)
+{
+    const char *file = position.file < FILE_LIMIT ? locations->files[position.file] : NULL;
+
+    return file && position.line > 0 && position.line <= INT32_MAX &&
+           (position.file == 1 || text_ends_with(file, ".cu") || text_ends_with(file, ".cuh"));
+}
+
+/* An instruction with no line of its own takes that of the one before it. */
+void locations_place(const struct locations *locations, struct ptx_function *function)
+{
+    struct ptx_place place = { .file = locations->files[1] ? locations->files[1] : "kernel", .line = 0 };
+
+    for (size_t i = 0; i < function->instruction_count; i++) {
+        int location = function->instructions[i].location;
+        while (location != NO_LOCATION && !is_users_line(locations, locations->items[location].position))
+            location = locations->items[location].caller;
+        if (location != NO_LOCATION) {
+            const struct position position = locations->items[location].position;
+            place = (struct ptx_place){ .file = locations->files[position.file], .line = (int)position.line };
+        }
+        function->instructions[i].place = place;
+    }
+}
