@@ -32,8 +32,13 @@ $(BUILD)/test_%: $(BUILD)/tests/test_%.o $(SUPPORT_OBJECTS) $(KIT_OBJECTS)
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
 
 # On a host that cannot build, name a program built elsewhere: make test-gpu WARPLAB=path/to/warplab
-test-gpu: $(if $(WARPLAB),,$(BUILD)/warplab)
-	tests/support/run_lua.sh $(or $(WARPLAB),$<) gpu $(wildcard tests/gpu/*.lua tests/lua/*.lua)
-	tests/gpu/commands.sh $(abspath $(or $(WARPLAB),$<))
+GPU_WARPLAB := $(if $(WARPLAB),$(abspath $(WARPLAB)),$(BUILD)/warplab)
+GPU_TESTS := $(addprefix on-gpu-,$(wildcard tests/gpu/*.lua tests/lua/*.lua))
+.PHONY: $(GPU_TESTS)
+test-gpu: $(GPU_TESTS) $(GPU_WARPLAB)
+	tests/gpu/commands.sh $(abspath $(GPU_WARPLAB))
+
+$(GPU_TESTS): on-gpu-%: $(GPU_WARPLAB)
+	tests/support/run_lua.sh $< gpu $*
 
 -include $(wildcard $(BUILD)/tests/*.d $(BUILD)/tests/support/*.d)

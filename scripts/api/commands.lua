@@ -104,7 +104,10 @@ end
 
 ---@param call table
 function commands.run_script(call)
-    dofile(call.words[1])
+    local path = call.words[1]
+    local in_kit = ("%s/%s"):format(host.kit_folder, path)
+    -- The kit's own experiments are scripts/NAME.lua from any folder.
+    dofile(not host.exists(path) and path:find("^scripts/") and host.exists(in_kit) and in_kit or path)
 end
 
 local ELEMENTS = { u8 = true, i32 = true, u32 = true, i64 = true, u64 = true, f32 = true, f64 = true }

@@ -33,6 +33,31 @@ prints_once() {
     both_back_ends_agree greet --grid 1 --block 1 i32:1:zero && [ "$(grep -c 'hello 42' gpu.txt)" -eq 1 ]
 }
 
+packed_reference_runs() {
+    "$warplab" lab new mirror && "$warplab" lab pack mirror --out pack.zip && "$warplab" update pack.zip --work packed &&
+        WARPLAB_LAUNCHER='env' "$warplab" run packed/.labs/mirror --backend gpu
+}
+
+contest_is_measured() {
+    "$warplab" check hardware --work work --step contest
+    mkdir class && cp -r work/hardware class/ann && "$warplab" grade hardware class --out marks --gpu
+    grep -E ',gpu:[a-z_]+,[^,]*,[^,]*,[0-9]' work/hardware/results.csv marks/results/ann.csv | grep -c . | grep -x 2
+}
+
+interface_shows_measured_times() {
+    local tmux=(tmux -S "$folder/socket" -u) found=1
+    LANG=C.UTF-8 "${tmux[@]}" new-session -d -x 100 -y 30 "'$warplab' --work interface"
+    sleep 1 && "${tmux[@]}" send-keys b && sleep 1 && "${tmux[@]}" send-keys Enter
+    for _ in $(seq 60); do
+        "${tmux[@]}" capture-pane -p >screen
+        grep -q measured screen && grep -qE 'vectorised .* [0-9.]+ [mµ]+s' screen && found=0 && break
+        sleep 0.5
+    done
+    "${tmux[@]}" kill-server
+    cat screen
+    return "$found"
+}
+
 check "an exported multiply on streams gives the kit's result" \
     export_gives_the_same_result c matmul --stage vectorised --size 1100x70x33 --transfer pinned+streams=2
 check "an exported FFT with textures gives the kit's result" \
@@ -42,6 +67,9 @@ check "numbers of every type reach a kernel alike on both back ends" \
 check "a __device__ variable starts afresh in every timed run" \
     both_back_ends_agree take_tickets --grid 1 --block 1 i32:1:zero
 check "a kernel's printf shows once, however many runs are timed" prints_once
+check "a packed reference runs from its PTX" packed_reference_runs
+check "the contest is timed on the GPU, apart from the mark" contest_is_measured
+check "the interface plots measured times" interface_shows_measured_times
 check "doctor finds the GPU" bash -c "'$warplab' doctor | grep -E '^ok +GPU'"
 
 echo "$passed passed, $failed failed"
