@@ -20,6 +20,7 @@ local MANY_THREADS = 1 << 24 -- A slip in a formula should be a message, not an 
 ---@field obstacle? {message: string, file: string} Why it cannot run at all.
 ---@field answers table<string, any>
 ---@field answers_obstacle? string Why the answers cannot be read.
+---@field unquoted? table<string, boolean> The answers that are a bare word.
 ---@field code_hash string Of the kernel and the settings.
 ---@field hash string Of those and the step's answers.
 
@@ -33,6 +34,9 @@ local function read_table(path)
         return data
     end
     local line, reason = tostring(data):match("%.lua:(%d+): (.*)$")
+    if reason and reason:find("a nil value %(global") then
+        reason = "words and formulas go in double quotes"
+    end
     return nil, line and ("%s:%s: %s"):format(path:match("[^/]*$"), line, reason) or tostring(data)
 end
 
@@ -90,6 +94,17 @@ function entry.read_answers(folder)
     return answers or {}, reason
 end
 
+---Lua reads `answer = b` as no answer at all, which the student should hear of.
+---@param folder string
+---@return table<string, boolean> names
+local function unquoted_answers(folder)
+    local names = {}
+    for name, word in (native.read_text(folder .. "/" .. starters.ANSWERS) or ""):gmatch("\n([%w_]+) *= *(%a+)") do
+        names[name] = word ~= "nil"
+    end
+    return names
+end
+
 ---Never raises: whatever is wrong with the files is the entry's obstacle.
 ---@param step warplab.Step
 ---@param folder string
@@ -114,6 +129,7 @@ function entry.read(step, folder)
     end
     found.code_hash = native.sha256(table.concat(texts, "\0"))
     found.answers, found.answers_obstacle = entry.read_answers(folder)
+    found.unquoted = unquoted_answers(folder)
     for _, question in ipairs(step.questions) do
         local answer = found.answers[question.name]
         texts[#texts + 1] = type(answer) == "table" and "" or tostring(answer)

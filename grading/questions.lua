@@ -108,6 +108,8 @@ local function judge_answer(sitting, question, answer, is_solved)
         return { status = "pending", reason = "your instructor marks this" }
     elseif agrees(question, answer, right) then
         return { status = "pass", explanation = key.why }
+    elseif question.unit == "percent" and agrees(question, 100 * answer, right) then
+        return { status = "fail", reason = "give it in percent, not as a share of 1" }
     end
     return { status = "fail",
         reason = type(key[1]) == "function" and "that is not what your own runs show" or "not that one; think again" }
@@ -119,6 +121,9 @@ end
 ---@return grading.Result
 function questions.judge(sitting, question, is_solved)
     local answer, reason = questions.understand(question, sitting.work.answers[question.name])
+    if sitting.work.unquoted and sitting.work.unquoted[question.name] then
+        reason = "in answers.lua, a letter or a word goes in double quotes"
+    end
     local result = answer and judge_answer(sitting, question, answer, is_solved)
         or { status = "fail", reason = sitting.work.answers_obstacle or reason or "not answered yet" }
 

@@ -8,7 +8,8 @@
 ---@field tolerance? number
 ---@field problem fun(n: integer, request: warplab.Request, columns: integer): table For a size of N, or of N rows
 ---by some columns. It holds the list `expected`, and `columns` if that is a table of rows.
----@field plan fun(plan: warplab.Plan, problem: table, block: warplab.Block) Its output is the only one copied back.
+---@field plan fun(plan: warplab.Plan, problem: table, block: warplab.Block)
+---@field output? string The buffer to check. Default: the only one copied back.
 
 ---@param exercise labs.Exercise
 ---@return warplab.Family
@@ -27,7 +28,7 @@ return function(exercise)
             { name = exercise.name, file = exercise.name .. ".cu", block = exercise.block, plan = exercise.plan },
         },
         check = function(problem, outputs)
-            local name = next(outputs) or ""
+            local name = exercise.output or next(outputs) or ""
             return warplab.compare(name, outputs[name], problem.expected,
                 { tolerance = exercise.tolerance, columns = problem.columns })
         end,

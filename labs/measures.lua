@@ -8,6 +8,13 @@ function measures.memory_requests(row)
     return row.global_load_requests + row.global_store_requests + row.shared_requests + row.local_requests + row.atomics
 end
 
+---As memory_requests, with a turn for each lane that queues at an atomic.
+---@param row warplab.Row
+---@return number
+function measures.memory_turns(row)
+    return measures.memory_requests(row) + row.atomic_conflicts
+end
+
 ---Atomics count too, a sector for each lane, or they could stand in for scattered stores.
 ---@param row warplab.Row
 ---@return number

@@ -14,6 +14,8 @@ lab:key("index", {
     },
 })
 
+local UNGUARDED = { "tiny", "right", "lean" }
+
 lab:key("guard", {
     settings = { grid = "(count + block - 1) / block" },
     answers = {
@@ -26,10 +28,14 @@ lab:key("guard", {
         regions = { guard = "if (count <= i) { return; }" }, settings = { block = 96, grid = "count / 96 + 1" },
     },
     wrong = {
-        { name = "no guard", regions = { guard = "" }, loses = { "tiny", "right" }, status = "out_of_bounds" },
-        { name = "off by one", edits = { "i >= count", "i > count" }, loses = { "tiny", "right" } },
-        { name = "a grid rounded down", settings = { grid = "count / block" }, loses = { "tiny", "right" } },
-        { name = "one large block", settings = { block = 1024, grid = "1" }, loses = { "right" } },
+        { name = "no guard", regions = { guard = "" }, loses = UNGUARDED, status = "out_of_bounds" },
+        { name = "off by one", edits = { "i >= count", "i > count" }, loses = UNGUARDED },
+        { name = "a grid rounded down", settings = { grid = "count / block" }, loses = UNGUARDED },
+        { name = "one large block", settings = { block = 1024, grid = "1" }, loses = { "right", "lean" } },
+        { name = "a block for each number", settings = { grid = "count" }, loses = { "lean" } },
+        { name = "a grid that is surely enough", settings = { grid = "1000" }, loses = { "lean" } },
+        { name = "blocks of one thread, and no guard", regions = { guard = "" }, status = "compile_error",
+            settings = { block = 1, grid = "count" } },
     },
 })
 
@@ -38,7 +44,9 @@ lab:key("twins", {
         predict_unwritten = { "a", why = "Nothing clears device memory. warplab fills it with poison, to show this." },
         order = { "c", why = "&& works from left to right, so the test must come before the read that it guards." },
     },
-    hidden = { inside = { 540, 1345 }, whole = { 128, 640 }, edge = { 198, 420 }, pair = { 200, 422 } },
+    hidden = {
+        inside = { 540, 1345 }, whole = { 128, 640 }, edge = { 198, 420 }, near = { 199, 421 }, pair = { 200, 422 },
+    },
     second = {
         regions = {
             body = [[
@@ -53,6 +61,7 @@ lab:key("twins", {
     },
     wrong = {
         { name = "an unguarded read", edits = { "i + 2 < n && ", "" }, loses = { "right" }, status = "out_of_bounds" },
+        { name = "off by one", edits = { "i + 2 < n", "i + 2 <= n" }, loses = { "right" }, status = "out_of_bounds" },
         { name = "the last two unwritten", edits = { "if (i < n)", "if (i + 2 < n)" }, status = "wrong" },
     },
 })
@@ -71,12 +80,13 @@ lab:key("table", {
         settings = { block = "8x32", grid = "(rows + 7) / 8, (columns + 31) / 32" },
     },
     wrong = {
-        { name = "rows for columns", edits = { "row * columns", "row * rows" }, loses = { "right" } },
-        { name = "a grid of one block", settings = { grid = "1, 1" }, loses = { "square", "right" } },
+        { name = "rows for columns", edits = { "row * columns", "row * rows" }, loses = { "right", "lean" } },
+        { name = "a grid of one block", settings = { grid = "1, 1" }, loses = { "square", "right", "lean" } },
+        { name = "a block for each entry", settings = { grid = "columns, rows" }, loses = { "lean" } },
         {
             name = "one guard for both",
             edits = { "row < rows && column < columns", "row * columns + column < rows * columns" },
-            loses = { "small", "right" },
+            loses = { "small", "right", "lean" },
         },
     },
 })
@@ -86,7 +96,10 @@ lab:key("root", {
         predict_saving = { "c", why = "A prime near 10500 took 10500 divisions, and now takes about 50." },
         slowest = { "a", why = "Threads that have finished sit idle until the last is done. Lab 9 mends that." },
     },
-    hidden = { first = { 3, 9 }, squares = { 529, 961 }, large = { { size = 12999, set = { from = 12000 } } } },
+    hidden = {
+        first = { 3, 9 }, squares = { 529, 961 }, far = { { size = 100180082, set = { from = 100180080 } } },
+        large = { { size = 12999, set = { from = 12000 } } },
+    },
     second = {
         regions = {
             divisors = [[
@@ -104,6 +117,7 @@ lab:key("root", {
     },
     wrong = {
         { name = "stopping short of the root", edits = { "divisor <= n", "divisor < n" }, status = "wrong" },
+        { name = "only small divisors", edits = { "divisor <= n", "divisor <= n && divisor < 120" }, status = "wrong" },
         { name = "2 is even", edits = { "return n > 2", "return true" }, status = "wrong" },
         { name = "even divisors too", edits = { "divisor += 2", "divisor++" }, loses = { "fewest" } },
         { name = "up to half of n", edits = { "divisor * divisor", "2 * divisor" }, loses = { "few", "fewest" } },

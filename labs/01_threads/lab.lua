@@ -6,6 +6,24 @@ local lab = warplab.lab({
     family = "primes",
 })
 
+---The blocks beyond those that "side / block + 1" gives along each side, for a size of N or NxN.
+---@param row warplab.Row
+---@return number
+local function idle_blocks(row)
+    local side, is_square = tostring(row.size):match("^(%d+)(x?)")
+    local x, y = tostring(row.block):match("^(%d+)x?(%d*)")
+    local across, down = tonumber(x), tonumber(y) or 1
+    local enough = (tonumber(side) // across + 1) * (is_square == "x" and tonumber(side) // down + 1 or 1)
+    return math.max(0, row.threads / (across * down) - enough)
+end
+
+---@param case string A small one, on which a grid that was made for the largest shows.
+---@return warplab.Criterion
+local function lean_grid(case)
+    return { name = "lean", title = "The grid follows the size", points = 1, case = case, measure = idle_blocks,
+        unit = "blocks too many", at_most = 1 }
+end
+
 lab:step({
     name = "index",
     title = "Which thread am I?",
@@ -50,20 +68,21 @@ lab:step({
     stage = "trial",
     starter = { guard = "// TODO: the last block may have more threads than there are numbers left." },
     settings = {
-        { name = "block", start = 256, least = 1, most = 4096, help = "Threads in a block." },
+        { name = "block", start = 256, least = 2, most = 4096, help = "Threads in a block." },
         { name = "grid", start = "count / block",
             help = "Blocks in the grid: a formula in count and block. As in C, / rounds down." },
     },
     set = { from = 1 },
     cases = {
         { name = "whole", title = "a count that is a power of two", size = 512 },
-        { name = "tiny", title = "fewer numbers than a warp has threads", size = 20 },
+        { name = "tiny", title = "fewer numbers than a warp has threads", size = 19 },
         { name = "ragged", title = "a count that is prime", size = 1031 },
     },
     criteria = {
         { name = "whole", title = "Right when the blocks fit exactly", points = 0, cases = { "whole" } },
         { name = "tiny", title = "Right for less than one block", points = 2, cases = { "tiny" } },
-        { name = "right", title = "Right for any count", points = 4 },
+        { name = "right", title = "Right for any count", points = 3 },
+        lean_grid("tiny"),
     },
     questions = {
         { name = "predict_rounding", prediction = true,
@@ -98,6 +117,7 @@ lab:step({
         { name = "inside", title = "an end far from any prime", size = 965 },
         { name = "whole", title = "blocks that fit exactly", size = 256 },
         { name = "edge", title = "a prime in the last place", size = 312 },
+        { name = "near", title = "a prime in the last place but one", size = 313 },
         { name = "pair", title = "twins in the last places", size = 314 },
     },
     criteria = {
@@ -139,8 +159,9 @@ lab:step({
     },
     criteria = {
         { name = "small", title = "Right within one block", points = 2, cases = { "small" } },
-        { name = "square", title = "Right for a square", points = 2, cases = { "square" } },
+        { name = "square", title = "Right for a square", points = 1, cases = { "square" } },
         { name = "right", title = "Right for any shape", points = 3 },
+        lean_grid("small"),
     },
     questions = {
         { name = "predict_one_guard", prediction = true,
@@ -173,12 +194,13 @@ lab:step({
     cases = {
         { name = "first", title = "the first few numbers", size = 10 },
         { name = "squares", title = "squares of primes", size = 400 },
+        { name = "far", title = "the square of a large prime", size = 100140050, set = { from = 100140048 } },
         { name = "large", size = 10999, set = { from = 10000 } },
     },
     criteria = {
         { name = "right", title = "Still right", points = 0 },
         { name = "few", title = "Far fewer instructions", points = 3, measure = "thread_instructions", at_most = 4 },
-        { name = "fewest", title = "Half as many again", points = 2, measure = "thread_instructions", at_most = 1.3 },
+        { name = "fewest", title = "About half of that", points = 2, measure = "thread_instructions", at_most = 1.55 },
     },
     questions = {
         { name = "predict_saving", prediction = true,

@@ -48,6 +48,45 @@ lab:key("habits", {
     },
 })
 
+lab:key("resident", {
+    settings = { before = "in dark, clear sum", each = "in frame, subtract, add", after = "out sum" },
+    answers = {
+        predict_needed = { 8, why = "6 frames and dark go in, and the sum comes out." },
+        many_frames = { 4, why = "Four copies for each frame became one, and the two outside the loop fade away." },
+        fused = { "b", why = "`difference` no longer crosses the link, but it is still stored and loaded again." },
+    },
+    second = { settings = { before = "Clear sum,in  dark ,", after = "subtract, out sum" } },
+    wrong = {
+        { name = "dark never copied", settings = { before = "clear sum" }, status = "uninitialized" },
+        { name = "the sum never cleared", settings = { before = "in dark" } },
+        { name = "the kernel before its copy", settings = { each = "subtract, in frame, add" } },
+        { name = "one frame for all", settings = { before = "in dark, in frame, clear sum", each = "subtract, add" } },
+        { name = "no result", settings = { after = "" }, status = "invalid_launch" },
+        { name = "the sum out too soon", settings = { each = "in frame, subtract, out sum, add", after = "" } },
+        { name = "the sum out every time", settings = { each = "in frame, subtract, add, out sum", after = "" },
+            loses = { "outward" } },
+    },
+})
+
+lab:key("narrow", {
+    settings = { pixel = "unsigned char", total = "int" },
+    answers = {
+        predict_eighth = { "b", why = "Each copy still pays its latency, and these are now small copies." },
+        achieved = {
+            function(runs)
+                return runs.frames.h2d_bytes / runs.frames.h2d_ms / 1e6
+            end,
+            why = "The speed fell, and so did the time. It is the time that counts.",
+        },
+        exact_frames = { 65793, why = "2^24 / 255. An int of the same size would last 128 times as long." },
+    },
+    second = { settings = { total = "float" } },
+    wrong = {
+        { name = "a sum that overflows", settings = { total = "unsigned char" }, status = "wrong" },
+        { name = "floats", settings = { pixel = "float" }, loses = { "bytes" } },
+    },
+})
+
 lab:key("overlap", {
     settings = { streams = 3, chunks = 6 },
     answers = {

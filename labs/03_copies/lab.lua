@@ -1,3 +1,5 @@
+local exercises = dofile(warplab.beside("exercises.lua"))
+
 local lab = warplab.lab({
     title = "What copies cost",
     summary = "Measure the link to the card, stop wasting it, and hide the kernel behind the copies.",
@@ -91,6 +93,106 @@ lab:step({
     end,
 })
 
+---@param row warplab.Row
+---@return number
+local function bytes_copied(row)
+    return row.h2d_bytes + row.d2h_bytes
+end
+
+---@param settings table
+---@return table
+local function as_set(settings)
+    return { set = settings }
+end
+
+---@param yours warplab.Yours
+local function timeline(yours)
+    warplab.plot("timeline")
+    warplab.run(yours())
+end
+
+lab:step({
+    name = "resident",
+    title = "Leave it on the card",
+    task = "This host code stacks 6 exposures, and makes copies that it does not need. Move and remove actions until "
+        .. "every byte crosses the link at most once, with the same sum at the end.",
+    family = exercises.stack,
+    stage = "stack",
+    transfer = "pinned",
+    settings = {
+        { name = "before", start = "clear sum", help = "Done once, before the loop." },
+        { name = "each", start = "in dark, in frame, subtract, out difference, add, out sum",
+            help = "Done for each frame, in this order." },
+        { name = "after", start = "", help = "Done once, after the loop." },
+    },
+    configure = as_set,
+    cases = { { name = "frames", title = "6 frames", size = 65536 } },
+    criteria = {
+        { name = "right", title = "Still the same sum", points = 0 },
+        { name = "inward", title = "Nothing goes in twice", points = 2, measure = "h2d_bytes", unit = "bytes",
+            at_most = 1.05 },
+        { name = "outward", title = "Only the result comes out", points = 3, measure = "d2h_bytes", unit = "bytes",
+            at_most = 1.05, half = 7.5 },
+        readout("total", "From start to end", "frames", "total_ms"),
+    },
+    questions = {
+        { name = "predict_needed", prediction = true, unit = "copies",
+            text = "The starter makes 24 copies. How many are needed?" },
+        { name = "many_frames", unit = "times", within = 0.05,
+            text = "With very many frames, how many times fewer bytes does your version copy than the starter?" },
+        { name = "fused", text = "One kernel could do both subtract and add. What would that save?",
+            choices = { "Copies over the link", "Launches, and traffic to the card's own memory", "Nothing" } },
+    },
+    hints = {
+        "Device memory keeps its contents from one launch to the next. Which input never changes?",
+        "Who reads `difference`, the host or the card? And when does the host need the sum?",
+    },
+    explore = timeline,
+})
+
+local TYPES = 'one of "unsigned char", "int", "float" and "double".'
+
+lab:step({
+    name = "narrow",
+    title = "Send fewer bytes",
+    task = "The camera gives whole numbers from 0 to 255, and the host turns them into doubles before it copies them. "
+        .. "Choose the smallest types that still give the exact sum.",
+    family = exercises.stack,
+    stage = "stack",
+    transfer = "pinned",
+    settings = {
+        { name = "pixel", start = "double", help = "The type of the frames and of dark: " .. TYPES },
+        { name = "total", start = "double", help = "The type of the sum: " .. TYPES },
+    },
+    configure = as_set,
+    cases = { { name = "frames", title = "6 frames", size = 65536 } },
+    criteria = {
+        { name = "right", title = "Still the exact sum", points = 0 },
+        { name = "bytes", title = "Few bytes cross the link", points = 3, measure = bytes_copied, unit = "bytes",
+            at_most = 1.1, half = 3.1 },
+        readout("inward", "The 7 copies in", "frames", "h2d_ms"),
+    },
+    questions = {
+        { name = "predict_eighth", prediction = true, text = "With an eighth of the bytes, the copies in will take",
+            choices = { "an eighth of the time", "clearly more than an eighth", "the same time" } },
+        { name = "achieved", unit = "GB/s", within = 0.1, points = 2,
+            text = "A frame has 65536 pixels. With your types, what speed do the 7 copies in reach together?" },
+        { name = "exact_frames", unit = "frames", within = 0.01,
+            text = "A float holds every whole number up to 2^24. How many frames can it surely sum exactly?" },
+    },
+    hints = {
+        "A pixel and a sum of 6 pixels have different ranges. What is the largest of each?",
+        "Compare a frame's bytes with the size that you found in the first step.",
+    },
+    explore = function(yours)
+        warplab.plot("copies")
+        for _, type in ipairs({ "double", "float" }) do
+            warplab.run(yours({ backend = "sim", label = type, set = { pixel = type, total = type } }))
+        end
+        warplab.run(yours({ backend = "sim" }))
+    end,
+})
+
 lab:step({
     name = "overlap",
     title = "Three things at once",
@@ -125,10 +227,7 @@ lab:step({
         "Look at the timeline. A gap in the copies in is time lost, and so is whatever follows the last of them.",
         "With c chunks, the total is about one whole copy, plus 1 / c of the rest, plus c latencies.",
     },
-    explore = function(yours)
-        warplab.plot("timeline")
-        warplab.run(yours())
-    end,
+    explore = timeline,
 })
 
 lab:step({

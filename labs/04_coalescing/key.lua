@@ -62,6 +62,8 @@ lab:key("interleave", {
         },
     },
     wrong = {
+        { name = "one warp does it all", loses = { "parallel" },
+            edits = { "i < n; i += threads", "thread < 32 && i < n; i += 32" } },
         { name = "a step of one block", edits = { "i += threads", "i += blockDim.x" } },
         {
             name = "atomics in place of stores",
@@ -72,7 +74,7 @@ lab:key("interleave", {
                         atomicAdd(y + i, 2 * x[i]);
                 ]],
             },
-            loses = { "loads", "stores" },
+            loses = { "loads", "stores", "parallel" },
         },
         { name = "only the first trip", regions = { loop = "if (thread < n) y[thread] += 2 * x[thread];" } },
     },

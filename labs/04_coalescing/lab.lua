@@ -159,10 +159,12 @@ lab:step({
     },
     criteria = {
         { name = "right", title = "Still right for every size", points = 0 },
-        { name = "loads", title = "Loads touch few sectors", points = 3, measure = "global_load_sectors",
+        { name = "loads", title = "Loads touch few sectors", points = 2, measure = "global_load_sectors",
             at_most = 1.15, half = 2.1 },
-        { name = "stores", title = "Stores touch few sectors", points = 2, measure = measures.store_sectors,
+        { name = "stores", title = "Stores touch few sectors", points = 1, measure = measures.store_sectors,
             unit = "global store sectors", at_most = 1.15, half = 2.1 },
+        { name = "parallel", title = "All the warps still share the work", points = 2, after = "loads",
+            measure = "kernel_ms", at_most = 1.4 },
     },
     questions = {
         { name = "predict_slices", prediction = true, unit = "sectors",

@@ -117,6 +117,8 @@ lab:key("reduce", {
             regions = {
                 tree = "__syncthreads();\nfor (int j = 1; t == 0 && j < blockDim.x; j++) *partial += partial[j];" },
             },
+        { name = "every thread queues at one atomic", loses = { "tree", "conflicts" },
+            regions = { tree = "__syncthreads();\nif (t > 0) atomicAdd(partial, partial[t]);\n__syncthreads();" } },
         { name = "a volatile last warp", status = "race",
             edits = { "__syncthreads();", "if (half >= 32) __syncthreads();", "extern", "extern volatile" } },
     },

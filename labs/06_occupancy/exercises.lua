@@ -40,4 +40,28 @@ exercises.hungry = exercise({
     end,
 })
 
+local ROUNDS = 24
+
+exercises.waves = exercise({
+    name = "waves",
+    size = "92160",
+    block = "256",
+    settings = { blocks = 45 },
+    problem = function(n, request)
+        local input, expected = warplab.random("u32", n, { seed = request.seed }), warplab.zeros("u32", n)
+        for i = 0, n - 1 do
+            local value = input[i]
+            for _ = 1, ROUNDS do
+                value = (value * value + 1) & 0xffffffff
+            end
+            expected[i] = value
+        end
+        return { n = n, input = input, expected = expected, blocks = warplab.whole(request.set.blocks) }
+    end,
+    plan = function(plan, problem, block)
+        plan:launch("churn", { grid = problem.blocks, block = block, shared = 16 * 1024 },
+            plan:output("out", "u32", problem.n), plan:input("in", problem.input), problem.n, ROUNDS)
+    end,
+})
+
 return exercises

@@ -33,6 +33,21 @@ lab:key("registers", {
     },
 })
 
+lab:key("growing", {
+    settings = { block = 672 },
+    answers = {
+        predict_growing = { "c", why = "Two blocks of 672 use every byte, and pay for only two tables." },
+        three_blocks = { 416, why = "(233472 / 3 - 1024 - 8192) / 160 is 428, which holds 13 warps." },
+        to_fill = { 105, why = "Two blocks must fit: (233472 / 2 - 1024 - 8192) / 1024." },
+    },
+    second = { settings = { block = 660 } },
+    wrong = {
+        { name = "the largest block", settings = { block = 1024 }, loses = { "most" } },
+        { name = "three blocks", settings = { block = 416 }, loses = { "most" } },
+        { name = "a warp too many", settings = { block = 704 }, loses = { "most" } },
+    },
+})
+
 lab:key("spread", {
     settings = { block = 32 },
     answers = {
@@ -41,6 +56,20 @@ lab:key("spread", {
     },
     second = { settings = { block = 64 } },
     wrong = { { name = "five blocks", settings = { block = 1000 }, loses = { "time" } } },
+})
+
+lab:key("waves", {
+    settings = { blocks = 45 },
+    answers = {
+        predict_wave = { "c", why = "The 46th block starts when the others end, and has the card to itself." },
+        wave = { 1056, why = "There the 64 warps run out first, at 8 blocks for each SM." },
+        last_wave = { 74.07, why = "Three waves have 135 places, and 100 are used." },
+    },
+    second = { settings = { blocks = 90 } },
+    wrong = {
+        { name = "one block too many", settings = { blocks = 46 } },
+        { name = "a block for each SM", settings = { blocks = 15 } },
+    },
 })
 
 lab:key("items", {

@@ -115,6 +115,52 @@ lab:step({
     explore = by_block({ 32, 64, 128, 192, 256, 320, 384, 448, 512, 640, 768 }),
 })
 
+local BYTES_PER_THREAD, TABLE_BYTES = 160, 8192
+
+---@param block integer
+---@return table
+local function with_its_shared(block)
+    return { block = block, set = { shared = BYTES_PER_THREAD * block + TABLE_BYTES } }
+end
+
+lab:step({
+    name = "growing",
+    title = "Shared memory that grows with the block",
+    task = "A block needs 160 bytes of shared memory for each thread, and 8192 more for a table. Choose the block that "
+        .. "gets the most warps onto an H100's SM.",
+    family = exercises.stream,
+    stage = "stream",
+    settings = { block_setting(256) },
+    configure = function(settings)
+        return with_its_shared(settings.block)
+    end,
+    cases = { { name = "launch", size = 4096 } },
+    criteria = {
+        { name = "most", title = "The highest occupancy that it can have", points = 4, measure = percent_occupied,
+            unit = "percent", at_least = 0.96, half = 0.9 },
+        { name = "resident", title = "Blocks on an SM", points = 0, measure = "blocks_per_sm", unit = "blocks" },
+    },
+    questions = {
+        { name = "predict_growing", prediction = true, text = "Which block will be best?",
+            choices = { "A small one, which leaves the least unused", "The largest, which needs the fewest tables",
+                "Something in between" } },
+        { name = "three_blocks", unit = "threads",
+            text = "What is the largest block of whole warps of which three fit on an SM?" },
+        { name = "to_fill", unit = "bytes", within = 0.01,
+            text = "With blocks of 1024, how many bytes could each thread have at 100% occupancy?" },
+    },
+    hints = {
+        "Do not try blocks. Try numbers of blocks: 1, 2, 3, 4. Each gets an equal part of 233472 bytes.",
+        "From a part, take the system's 1024 and the table. Divide by 160, and round down to whole warps.",
+    },
+    explore = function(yours)
+        warplab.plot({ title = "Occupancy, by block", x = "block", y = "occupancy" })
+        for _, block in ipairs(ROW_BLOCKS) do
+            warplab.run(yours(with_its_shared(block)))
+        end
+    end,
+})
+
 lab:step({
     name = "spread",
     title = "Enough blocks",
@@ -134,6 +180,41 @@ lab:step({
     },
     hints = { "A block runs on one SM. How many blocks does this grid have?" },
     explore = by_block(ROW_BLOCKS),
+})
+
+lab:step({
+    name = "waves",
+    title = "The last wave",
+    task = "A grid-stride loop shares a fixed job among any number of blocks, each with 256 threads and 16 KiB of "
+        .. "shared memory. Choose the grid that finishes first on a GTX 480, which has 15 SMs.",
+    family = exercises.waves,
+    stage = "waves",
+    device = "gtx480",
+    settings = { { name = "blocks", start = 48, least = 1, most = 100, help = "Blocks in the grid." } },
+    configure = function(settings)
+        return { set = settings }
+    end,
+    cases = { { name = "job" } },
+    criteria = {
+        { name = "time", title = "Close to the best time", points = 3, measure = "kernel_ms", at_most = 1.1 },
+    },
+    questions = {
+        { name = "predict_wave", prediction = true, text = "From 45 blocks to 46, the time will",
+            choices = { "fall by 2%", "rise by 2%", "rise by a quarter or more" } },
+        { name = "wave", text = "How many of these blocks would one wave be on an H100, with 132 SMs?",
+            unit = "blocks" },
+        { name = "last_wave", unit = "percent", within = 0.02,
+            text = "A card holds 45 blocks. A grid has 100, and every wave takes equally long. What share of the "
+                .. "places is in use, over the whole run?" },
+    },
+    hints = { "How many blocks fit on one SM? Shared memory is the limit here.", "Make the last wave a full one." },
+    explore = function(yours)
+        warplab.plot({ title = "Kernel time, by blocks in the grid", x = "stage" })
+        for _, blocks in ipairs({ 8, 16, 32, 64 }) do
+            warplab.run(yours({ label = tostring(blocks), set = { blocks = blocks } }))
+        end
+        warplab.run(yours())
+    end,
 })
 
 lab:step({

@@ -54,6 +54,9 @@ lab:key("curve", {
     },
     wrong = {
         { name = "no barrier", edits = { "__syncthreads();", "" }, status = "race" },
+        { name = "a copy for each thread", loses = { "private", "replays" },
+            edits = { "__shared__ ", "", "if (threadIdx.x < LEVELS)", "for (int j = 0; j < LEVELS; j++)",
+                "[threadIdx.x]", "[j]" } },
         { name = "only threads with a pixel copy", edits = { "threadIdx.x < LEVELS", "threadIdx.x < min(LEVELS, n)" } },
     },
 })

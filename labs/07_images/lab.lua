@@ -89,8 +89,10 @@ lab:step({
     },
     criteria = {
         { name = "right", title = "Still right", points = 0 },
-        { name = "replays", title = "Few repeated reads of constant memory", points = 4, measure = "constant_replays",
-            at_most = 5 },
+        { name = "private", title = "No thread keeps a curve of its own", points = 0, measure = "local_requests",
+            at_most = 1 },
+        { name = "replays", title = "Few repeated reads of constant memory", points = 4, after = "private",
+            measure = "constant_replays", at_most = 5 },
     },
     questions = {
         { name = "predict_entries", prediction = true,

@@ -20,7 +20,7 @@ lab:key("column", {
         predict_ratio = { 1.25, why = "4 floats of a and 1 of b feed 4 multiply-adds." },
         column_limit = { 1, why = "Each float of a is still used only once. That is what a square patch mends." },
     },
-    hidden = { ragged = { "33x70x5", "101x9x21" }, large = { "128x96x48" }, shallow = { "512x96x1" } },
+    hidden = { ragged = { "33x70x5", "101x9x21" }, large = { "128x96x48" }, shallow = { "509x89x1" } },
     second = {
         regions = {
             sums = [[
@@ -36,7 +36,7 @@ lab:key("column", {
                     c[(top + y) * n + column] = sums[y];
             ]],
         },
-        settings = { ROWS = 8, grid = "(n + 31) / 32, (m + 63) / 64" },
+        settings = { ROWS = 8, grid = "n / 32 + 1, m / 64 + 1" },
     },
     wrong = {
         { name = "the old grid", settings = { grid = "(n + 31) / 32, (m + 7) / 8" }, loses = { "blocks" } },

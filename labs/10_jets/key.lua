@@ -18,6 +18,8 @@ lab:key("search", {
     wrong = {
         { name = "particles that have gone", edits = { " && is_active(event, j)", "" } },
         { name = "the last pairs dropped", edits = { "(n * n + blockDim.x - 1)", "(n * n)" } },
+        { name = "a thread for each particle, and no more", status = "wrong",
+            regions = { search = BY_ROWS }, edits = { "j += blockDim.x", "j += n" } },
         { name = "one thread does it all", loses = { "shared" },
             edits = { "(n * n + blockDim.x - 1) / blockDim.x", "n * n" } },
     },

@@ -2,28 +2,27 @@ local lab = dofile(warplab.beside("lab.lua"))
 
 local HIDDEN = { single = { 2 }, batch = { 17, 30 }, many = { 5, 6 }, event = { 53, 59 } }
 local GRID_HIDDEN = { single = { 2 }, batch = { 37, 47 }, many = { 5, 6 }, event = { 97, 113 } }
+local READ_WAIT_WRITE = [[
+    for (int start = best.second; start < n - 1; start += blockDim.x) {
+        const int i = start + threadIdx.x, next = min(i + 1, n - 1);
+        const point moved = points.get(next);
+        const int number = points.particle[next];
+        __syncthreads();
+        if (i < n - 1) {
+            points.set(i, moved);
+            points.particle[i] = number;
+        }
+        __syncthreads();
+    }
+]]
 
 lab:key("pack", {
     answers = { predict_in_place = { "b", why = "A place may be overwritten before its reader has come to it." } },
     hidden = HIDDEN,
-    second = {
-        regions = {
-            pack = [[
-                for (int start = best.second; start < n - 1; start += blockDim.x) {
-                    const int i = start + threadIdx.x, next = min(i + 1, n - 1);
-                    const point moved = points.get(next);
-                    const int number = points.particle[next];
-                    __syncthreads();
-                    if (i < n - 1) {
-                        points.set(i, moved);
-                        points.particle[i] = number;
-                    }
-                    __syncthreads();
-                }
-            ]],
-        },
-    },
+    second = { regions = { pack = READ_WAIT_WRITE } },
     wrong = {
+        { name = "one move for each thread, and no more", regions = { pack = READ_WAIT_WRITE },
+            edits = { "start += blockDim.x", "start += n" } },
         { name = "in place", edits = { "copies.from(points.phi == copies.phi ? event.count : 0)", "points" },
             status = "race" },
         { name = "the numbers left behind", edits = { "points.particle[old]", "points.particle[i]" },

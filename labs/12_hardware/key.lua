@@ -28,6 +28,34 @@ lab:key("budget", {
     },
 })
 
+lab:key("cheapest", {
+    settings = { sm_count = 14, clock_mhz = 1100, memory_gbps = 100 },
+    answers = {
+        predict_idle = { "b", why = "A card for several jobs has, in each of them, a part with time to spare." },
+        best_clock = { 1111, why = "f / (1 + f^3) is greatest where f^3 is a half." },
+    },
+    second = { settings = { sm_count = 15, clock_mhz = 1020, memory_gbps = 98 } },
+    wrong = {
+        { name = "a card for the blur alone", settings = { memory_gbps = 40 } },
+        { name = "a card for brightening alone", settings = { sm_count = 10 }, loses = { "blur", "price" } },
+        { name = "a few fast SMs", settings = { sm_count = 8, clock_mhz = 2000 }, loses = { "price" } },
+    },
+})
+
+lab:key("distance", {
+    settings = { warps = 48 },
+    answers = {
+        predict_far = { "c", why = "With too few loads on their way, the time follows the latency." },
+        little = { 33.2, why = "150 * 1700 bytes, among 15 SMs and 512 bytes for each warp." },
+        costs = { "b", why = "That is why an SM has more bytes of registers than a CPU core has of L1 cache." },
+    },
+    second = { settings = { warps = 56 } },
+    wrong = {
+        { name = "twice the room", settings = { warps = 16 }, loses = { "busy", "few" } },
+        { name = "all the room there is", settings = { warps = 128 }, loses = { "few" } },
+    },
+})
+
 lab:key("history", {
     answers = {
         predict_texture = { "a", why = "It has no other cache." },

@@ -28,6 +28,11 @@ local DIALS = {
     { name = "memory_gbps", start = 177, least = 20, most = 800, help = "The memory's bandwidth, in GB/s." },
 }
 
+local TWO_KERNELS = {
+    { name = "brighten", family = exercises.brighten, stage = "brighten", size = 262144 },
+    { name = "blur", stage = "constant", size = "512x256", set = { filter = "gaussian:7" } },
+}
+
 lab:step({
     name = "dials",
     title = "Turn one dial",
@@ -36,10 +41,7 @@ lab:step({
     configure = function(settings)
         return { device = card(settings) }
     end,
-    cases = {
-        { name = "brighten", family = exercises.brighten, stage = "brighten", size = 262144 },
-        { name = "blur", stage = "constant", size = "512x256", set = { filter = "gaussian:7" } },
-    },
+    cases = TWO_KERNELS,
     criteria = { readout("brighten", "Brightening"), readout("blur", "A 7 x 7 blur") },
     questions = {
         { name = "predict_memory", prediction = true, text = "With half the bandwidth, which kernel slows down?",
@@ -95,6 +97,104 @@ lab:step({
         "Buy only as much bandwidth as the filter uses, and spend the rest on SMs.",
         "SMs times clock is the speed. For each clock, see how many SMs you can afford.",
     },
+})
+
+---A dial's value, from the name of the card that a row ran on.
+---@param row warplab.Row
+---@param name string
+---@return number
+local function dial(row, name)
+    return assert(tonumber(row.device:match(name .. "=([%d.]+)")))
+end
+
+---@param row warplab.Row
+---@return number
+local function price_of_card(row)
+    return price({ sm_count = dial(row, "sm_count"), clock_mhz = dial(row, "clock_mhz"),
+        memory_gbps = dial(row, "memory_gbps") })
+end
+
+lab:step({
+    name = "cheapest",
+    title = "Two customers",
+    task = "One card must meet two deadlines: one for brightening, and one for the blur. The checklist gives them. "
+        .. "Design the cheapest that does.",
+    settings = DIALS,
+    configure = function(settings)
+        return { device = card(settings) }
+    end,
+    cases = TWO_KERNELS,
+    criteria = {
+        { name = "brighten", title = "Brightening is in time", points = 0, case = "brighten", measure = "kernel_ms",
+            at_most = 1.1 },
+        { name = "blur", title = "And so is the blur", points = 0, after = "brighten", measure = "kernel_ms",
+            at_most = 1.1 },
+        { name = "price", title = "Close to the lowest price", points = 6, after = "blur", measure = price_of_card,
+            unit = "in made-up money", at_most = 1.05, half = 1.25 },
+    },
+    questions = {
+        { name = "predict_idle", prediction = true, text = "On the cheapest card, what stands partly idle?",
+            choices = { "Nothing", "The memory during the blur", "The memory during both" } },
+        { name = "best_clock", unit = "MHz", within = 0.05, points = 2,
+            text = "By the formula for the price, which clock gives the most SMs times clock for the money?" },
+    },
+    hints = {
+        "Each kernel sets one part. Lower the bandwidth until brightening is only just in time, then see to the SMs.",
+        "With f = clock_mhz / 1400, an SM's speed for its price is f / (1 + f^3). Tabulate that from 0.6 to 1.",
+    },
+})
+
+---Nothing but threads_per_sm limits this card's occupancy.
+---@param threads integer
+---@param memory_ns integer
+---@return string
+local function roomy_card(threads, memory_ns)
+    return ("gtx480,blocks_per_sm=32,registers_per_sm=131072,threads_per_sm=%d,memory_ns=%d"):format(threads, memory_ns)
+end
+
+local NEAR_NS, FAR_NS = 430, 1700
+
+lab:step({
+    name = "distance",
+    title = "A memory further away",
+    task = "A larger memory has the GTX 480's bandwidth, but takes 1700 ns to answer in place of 430. Give each SM "
+        .. "room for enough threads to brighten an image at full speed again, and not many more.",
+    family = exercises.brighten,
+    stage = "brighten",
+    size = 524288,
+    block = 128,
+    settings = { { name = "warps", start = 8, least = 4, most = 128, help = "Warps that an SM can hold." } },
+    configure = function(settings, case)
+        return { device = roomy_card(32 * settings.warps, case == "near" and NEAR_NS or FAR_NS) }
+    end,
+    cases = { { name = "near" }, { name = "far" } },
+    criteria = {
+        readout("near", "With the old memory"),
+        { name = "busy", title = "The new memory is kept busy", points = 2, measure = "kernel_ms", at_most = 1.15 },
+        {
+            name = "few", title = "No more room than that needs", points = 2, after = "busy", unit = "warps",
+            at_most = 1.3,
+            measure = function(row)
+                return dial(row, "threads_per_sm") / 32
+            end,
+        },
+    },
+    questions = {
+        { name = "predict_far", prediction = true, text = "With 8 warps on an SM, the same bandwidth and four times "
+            .. "the latency, the time will", choices = { "stay the same", "grow by a tenth", "grow by half or more" } },
+        { name = "little", unit = "warps", within = 0.05, points = 2,
+            text = "The memory really gives 150 GB/s, there are 15 SMs, and a thread loads 16 bytes. By Little's "
+                .. "law, how many warps on each SM have a load on its way when the new memory is full?" },
+        { name = "costs", text = "What is the main cost of room for more warps?",
+            choices = { "More arithmetic lanes", "More registers, since each warp keeps its own", "A faster clock" } },
+    },
+    hints = { "150 GB/s is 150 bytes in a nanosecond, and a warp has 32 * 16 bytes on order." },
+    explore = function(yours)
+        warplab.plot({ title = "Kernel time with the new memory, by warps on an SM", x = "stage" })
+        for _, warps in ipairs({ 4, 8, 16, 32, 64, 128 }) do
+            warplab.run(yours({ label = tostring(warps), device = roomy_card(32 * warps, FAR_NS) }, "far"))
+        end
+    end,
 })
 
 lab:step({
@@ -165,7 +265,8 @@ lab:step({
             text = "How many times faster than the starter will your entry be?" },
     },
     hints = {
-        "Start from your patch.cu of lab 8, and give the kernel this one's name.",
+        "Start from your patch.cu of lab 8. Give the kernel this one's name, and define BLOCK_X and BLOCK_Y outside "
+            .. "the #ifndef, since PATCH now comes from contest.lua.",
         "Load float4s where the row's length is a multiple of 4, and store a's tile transposed.",
         "Fetch the next tiles into registers before you multiply these, so that the wait is hidden.",
     },
