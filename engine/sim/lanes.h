@@ -2,6 +2,9 @@
 #ifndef WARPLAB_LANES_H
 #define WARPLAB_LANES_H
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "base/vector.h"
 #include "engine/device.h"
@@ -43,4 +46,21 @@ INLINE uint32_t lane_count(uint32_t lanes) { return (uint32_t)__builtin_popcount
 INLINE uint32_t first_lane(uint32_t lanes) { return (uint32_t)__builtin_ctz(lanes); }
 INLINE bool has_lane(uint32_t lanes, uint32_t lane) { return lanes >> lane & 1; }
 INLINE uint32_t lane_if(bool condition, int lane) { return LANE_BIT[lane] & -(uint32_t)condition; }
+
+/* The lanes whose flag is -1 rather than 0. A branch waits for this, and compilers miss the one quick way. */
+INLINE uint32_t lanes_flagged(const int8_t *flags)
+{
+#ifdef __SSE2__
+    const __m128i low = _mm_loadu_si128((const __m128i *)flags),
+                  high = _mm_loadu_si128((const __m128i *)flags + 1);
+
+    return (uint32_t)_mm_movemask_epi8(low) | (uint32_t)_mm_movemask_epi8(high) << HALF_WARP;
+#else
+    uint32_t lanes = 0;
+
+    FOR_ALL_LANES (lane)
+        lanes |= lane_if(flags[lane], lane);
+    return lanes;
+#endif
+}
 #endif

@@ -76,7 +76,7 @@ struct instruction {
     bool is_volatile;
     bool is_atomic;     /* A load or store that is meant to meet those of other threads. */
     bool releases;      /* Has a fence built in. */
-    bool is_block_only; /* That fence, or this one, does not reach other blocks. */
+    bool is_block_only; /* Its scope, as a fence or an atomic, is its own block. */
     bool synchronises;  /* May order one thread's accesses with another's. */
     bool is_result_unused;
 

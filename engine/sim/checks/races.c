@@ -41,6 +41,8 @@ struct history *history_open(const struct region *region)
 static const char *remedy(const struct warp *warp, const struct touch *touch, const struct moment *earlier,
                           enum use earlier_use)
 {
+    if (touch->use == USE_ATOMIC && earlier_use == USE_ATOMIC)
+        return "An atomic whose name ends in _block is not safe between blocks: use the plain one";
     if (earlier->serial != warp->block->serial)
         return "Blocks run in any order: let each write its own elements, use an atomic, or read the result "
                "in a later launch";
@@ -113,6 +115,18 @@ static void remember(struct record *record, const struct warp *warp, uint32_t la
     *latest = now;
 }
 
+/* atomicAdd_block() and the like are atomic only within their block. */
+static void check_scope(struct warp *warp, uint32_t lane, const struct touch *touch,
+                        const struct moment *earlier)
+{
+    const struct instruction *instructions = warp->block->program->instructions;
+
+    if (earlier->serial != warp->block->serial &&
+        (instructions[touch->site].is_block_only || instructions[earlier->site].is_block_only) &&
+        is_unordered(earlier, warp, lane, touch))
+        report(warp, lane, touch, earlier, USE_ATOMIC);
+}
+
 static void check_unit(struct warp *warp, uint32_t lane, const struct touch *touch, struct record *record)
 {
     const struct moment now = { warp->block->serial, warp->block->ordering.now, touch->site,
@@ -131,6 +145,8 @@ static void check_unit(struct warp *warp, uint32_t lane, const struct touch *tou
         if (is_unordered(&record->other[use], warp, lane, touch))
             report(warp, lane, touch, &record->other[use], use);
     }
+    if (touch->use == USE_ATOMIC)
+        check_scope(warp, lane, touch, &record->latest[USE_ATOMIC]);
     remember(record, warp, lane, touch, now);
 }
 

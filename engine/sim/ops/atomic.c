@@ -191,6 +191,9 @@ VECTORISED static void run_atomic(struct warp *warp, const struct instruction *i
                 warp, instruction, first_lane(access.lanes), STATUS_OUT_OF_BOUNDS,
                 "uses an atomic on a local variable. Atomics work only on global and shared memory");
         access_glance(warp, &access, USE_ATOMIC);
+        if (instruction->is_block_only && region->space == PTX_GLOBAL &&
+            !access.examined) /* Cells know no scopes. */
+            watch_closer(block, access.region, SCRUTINY_EXAMINE_WORDS, access.lowest);
 
         const uint32_t unwritten = unwritten_lanes(&access);
         const bool can_wait = instruction->is_result_unused && instruction->variant != SWAP &&

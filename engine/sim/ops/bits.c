@@ -1,11 +1,18 @@
 /* Instructions that count, find, extract and rearrange bits and bytes. */
 #include "engine/sim/ops/forms.h"
 
+/* Defines a handler with this name, and begins the function that it runs on each lane. */
 #define LANE_FUNCTION(name)                                                                                  \
-    static uint64_t name(const struct instruction *instruction __attribute__((unused)), const uint64_t *in)
+    INLINE lane_function name##_on_lane;                                                                     \
+    VECTORISED static void name(struct warp *warp, const struct instruction *instruction, uint32_t lanes)    \
+    {                                                                                                        \
+        run_each_lane(warp, instruction, lanes, name##_on_lane);                                             \
+    }                                                                                                        \
+    INLINE uint64_t name##_on_lane(const struct instruction *instruction __attribute__((unused)),            \
+                                   const uint64_t *in)
 
-static uint64_t low_mask(uint64_t bits) { return bits >= 64 ? UINT64_MAX : (1ULL << bits) - 1; }
-static int top_bit(uint64_t value) { return value ? 63 - __builtin_clzll(value) : -1; }
+INLINE uint64_t low_mask(uint64_t bits) { return bits >= 64 ? UINT64_MAX : (1ULL << bits) - 1; }
+INLINE int top_bit(uint64_t value) { return value ? 63 - __builtin_clzll(value) : -1; }
 
 LANE_FUNCTION(popc) { return (uint64_t)__builtin_popcountll(in[0]); }
 LANE_FUNCTION(clz) { return (uint64_t)(instruction->type.bits - 1 - top_bit(in[0])); }
@@ -46,7 +53,7 @@ LANE_FUNCTION(bfi)
 }
 
 /* The variants of these are .clamp and .wrap. */
-static uint64_t limited(const struct instruction *instruction, uint64_t count)
+INLINE uint64_t limited(const struct instruction *instruction, uint64_t count)
 {
     return instruction->variant == 0 ? MIN(count, 32) : count % 32;
 }
@@ -126,7 +133,7 @@ static const char *const LIMITS[] = { "clamp", "wrap", NULL };
 static const struct bit_form {
     const char *opcode;
     const char *operands; /* The result and the sources: t has the instruction's type, and w has 32 bits. */
-    lane_function *function;
+    handler *run;
     const char *const *variants;
     const char *modifier;
 } FORMS[] = {
@@ -163,8 +170,9 @@ static void decode_bits(struct decoder *decoder)
         for (const char *operand = form->operands; *operand; operand++)
             (operand == form->operands ? add_result : add_source)(decoder, take_operand(decoder),
                                                                   *operand == 't' ? instruction->type : B32);
-        instruction->role = form->function == prmt || form->function == bfi ? ROLE_PACKS : ROLE_COMPUTES;
-        use_lane_function(instruction, form->function);
+        instruction->role = text_index(form->opcode, WORDS("prmt", "bfi")) >= 0 ? ROLE_PACKS : ROLE_COMPUTES;
+        instruction->lane_cost = 2;
+        instruction->run = form->run;
         return;
     }
 }
@@ -189,7 +197,8 @@ static void decode_vabsdiff4(struct decoder *decoder)
     decoder->instruction->variant = take_word(decoder, "add");
     take_result(decoder, B32);
     take_sources(decoder, B32, 3);
-    use_lane_function(decoder->instruction, vabsdiff4);
+    decoder->instruction->lane_cost = 2;
+    decoder->instruction->run = vabsdiff4;
 }
 
 const struct opcode bits_opcodes[] = { { NULL, decode_bits }, { "vabsdiff4", decode_vabsdiff4 }, { 0 } };

@@ -3,7 +3,7 @@
 #include "engine/sim/ops/half.h"
 
 /* A comparison is the set of outcomes for which it is true. */
-enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, OUTCOMES = 15, LOGIC_SHIFT = 4 };
+enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, LOGIC_SHIFT = 4 };
 enum logic { LOGIC_NONE, LOGIC_AND, LOGIC_OR, LOGIC_XOR, LOGIC_NOT, LOGIC_MOVE };
 
 INLINE uint32_t apply_logic(enum logic logic, uint32_t a, uint32_t b)
@@ -26,33 +26,46 @@ INLINE void set_truths(struct warp *warp, const struct instruction *instruction,
         set_predicate(warp, &instruction->operands[1], lanes, apply_logic(logic, second_truths, other));
 }
 
+#define LANES_WHERE(condition)                                                                               \
+    ({                                                                                                       \
+        int8_t flags[WARP_SIZE];                                                                             \
+        FOR_ALL_LANES (lane)                                                                                 \
+            flags[lane] = (int8_t) - (condition);                                                            \
+        lanes_flagged(flags);                                                                                \
+    })
+
+/* Each outcome is one vector comparison. A set with UNORDERED in it is the opposite of one without. */
 #define DEFINE_COMPARISON(T)                                                                                 \
     VECTORISED static void compare_##T(struct warp *warp, const struct instruction *instruction,             \
                                        uint32_t lanes)                                                       \
     {                                                                                                        \
         const T##_cell *as = vector_of(warp, &sources_of(instruction)[0]);                                   \
         const T##_cell *bs = vector_of(warp, &sources_of(instruction)[1]);                                   \
-        const uint32_t outcomes = (uint32_t)instruction->variant;                                            \
+        const uint32_t inverts = -(uint32_t)((instruction->variant & UNORDERED) != 0);                       \
+        const uint32_t outcomes = (uint32_t)instruction->variant ^ inverts;                                  \
         uint32_t truths = 0;                                                                                 \
                                                                                                              \
-        FOR_ALL_LANES (lane)                                                                                 \
-            truths |= lane_if(outcomes & OUTCOME(T##_of(as[lane]), T##_of(bs[lane])), lane);                 \
-        set_truths(warp, instruction, lanes, truths, ~truths);                                               \
+        if (outcomes & LESS)                                                                                 \
+            truths |= LANES_WHERE(T##_of(as[lane]) < T##_of(bs[lane]));                                      \
+        if (outcomes & EQUAL)                                                                                \
+            truths |= LANES_WHERE(T##_of(as[lane]) == T##_of(bs[lane]));                                     \
+        if (outcomes & GREATER)                                                                              \
+            truths |= LANES_WHERE(T##_of(as[lane]) > T##_of(bs[lane]));                                      \
+        set_truths(warp, instruction, lanes, truths ^ inverts, ~truths ^ inverts);                           \
     }
-#define OUTCOME(a, b)                                                                                        \
-    (LESS * ((a) < (b)) | EQUAL * ((a) == (b)) | GREATER * ((a) > (b)) | UNORDERED * IS_UNORDERED(a, b))
-
-#define IS_UNORDERED(a, b) 0
 DEFINE_COMPARISON(s16)
 DEFINE_COMPARISON(u16)
 DEFINE_COMPARISON(s32)
 DEFINE_COMPARISON(u32)
 DEFINE_COMPARISON(s64)
 DEFINE_COMPARISON(u64)
-#undef IS_UNORDERED
-#define IS_UNORDERED(a, b) __builtin_isunordered(a, b)
 DEFINE_COMPARISON(f32)
 DEFINE_COMPARISON(f64)
+
+static int outcome_of(double a, double b)
+{
+    return a < b ? LESS : a == b ? EQUAL : a > b ? GREATER : UNORDERED;
+}
 
 static bool holds(const struct instruction *instruction, uint64_t a, uint64_t b)
 {
@@ -60,7 +73,7 @@ static bool holds(const struct instruction *instruction, uint64_t a, uint64_t b)
     const uint64_t bias = type.kind == PTX_SIGNED ? 1ULL << 63 : 0;
 
     if (!is_integer(type))
-        return instruction->variant & OUTCOME(real_of(a, type), real_of(b, type));
+        return instruction->variant & outcome_of(real_of(a, type), real_of(b, type));
     a = widen(a, type) + bias;
     b = widen(b, type) + bias;
     return instruction->variant & (a < b ? LESS : a == b ? EQUAL : GREATER);
@@ -99,6 +112,8 @@ static void take_comparison(struct decoder *decoder, struct ptx_type type)
         instruction->variant =
             (int[]){ LESS, LESS | EQUAL, GREATER,
                      GREATER | EQUAL }[need_choice(decoder, WORDS("lo", "ls", "hi", "hs"))];
+    if (is_integer(type) && instruction->variant & (instruction->variant - 1)) /* Its opposite is quicker. */
+        instruction->variant |= UNORDERED;
     instruction->variant |= logic << LOGIC_SHIFT;
     instruction->source_type = type;
     instruction->flushes = is_real(type) && take_word(decoder, "ftz");

@@ -93,6 +93,10 @@ INLINE s32 truncate_to_s32(f32 a)
     X(f32, f64, , a)                                                                                         \
     X(f32, f32, , a)                                                                                         \
     X(f32, f32, rni, rintf(a))                                                                               \
+    X(f32, f32, rmi, floorf(a))                                                                              \
+    X(f32, f32, rzi, truncf(a))                                                                              \
+    X(s32, f32, rmi, truncate_to_s32(floorf(a)))                                                             \
+    X(s32, f32, rni, truncate_to_s32(rintf(a)))                                                              \
     X(s32, f32, rzi, truncate_to_s32(a))
 #define DEFINE_SHORT_CUT(D, A, whole, expression)                                                            \
     VECTOR_FORM(D##_from_##A##_##whole, D, A, none, none, expression)

@@ -2,7 +2,7 @@
 
 #include <fenv.h>
 
-enum { LANE_SOURCE_LIMIT = 4, LANE_FUNCTION_COST = 4, WRAPPER_COST = 30 };
+enum { LANE_FUNCTION_COST = 4, WRAPPER_COST = 30 };
 
 static bool has_type(const struct form *form, struct ptx_type type)
 {
@@ -36,20 +36,15 @@ void take_form(struct decoder *decoder, const struct form *forms, size_t count, 
     require(decoder, false);
 }
 
-static void run_each_lane(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+VECTORISED static void call_for_each_lane(struct warp *warp, const struct instruction *instruction,
+                                          uint32_t lanes)
 {
-    uint64_t sources[LANE_SOURCE_LIMIT] = { 0 };
-
-    FOR_EACH_LANE (lane, lanes) {
-        for (int i = 0; i < source_count(instruction); i++)
-            sources[i] = get_lane(warp, &sources_of(instruction)[i], lane);
-        set_lane(warp, instruction->operands, lane, instruction->for_lane(instruction, sources));
-    }
+    run_each_lane(warp, instruction, lanes, instruction->for_lane);
 }
 
 void use_lane_function(struct instruction *instruction, lane_function *function)
 {
-    instruction->run = run_each_lane;
+    instruction->run = call_for_each_lane;
     instruction->for_lane = function;
     instruction->lane_cost = LANE_FUNCTION_COST;
 }

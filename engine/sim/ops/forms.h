@@ -84,6 +84,22 @@ void honour_float_options(struct instruction *instruction);
 
 void use_lane_function(struct instruction *instruction, lane_function *function);
 
+enum { LANE_SOURCE_LIMIT = 4 };
+
+/* A handler that names its function here has it built in, which saves a call for each lane. */
+INLINE void run_each_lane(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                          lane_function *function)
+{
+    uint64_t in[LANE_SOURCE_LIMIT][WARP_SIZE];
+
+    for (int i = 0; i < LANE_SOURCE_LIMIT; i++) /* Spare ones repeat the last. */
+        get_lanes(warp, &sources_of(instruction)[MIN(i, source_count(instruction) - 1)], in[i]);
+    FOR_EACH_LANE (lane, lanes)
+        in[0][lane] =
+            function(instruction, (const uint64_t[]){ in[0][lane], in[1][lane], in[2][lane], in[3][lane] });
+    set_lanes(warp, instruction->operands, lanes, in[0]);
+}
+
 INLINE bool is_integer(struct ptx_type type) { return type.kind <= PTX_SIGNED; }
 INLINE bool is_half(struct ptx_type type)
 {

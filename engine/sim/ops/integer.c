@@ -34,6 +34,8 @@
     WORD_FORMS(X, s32, s64)                                                                                  \
     WORD_FORMS(X, u32, u64)                                                                                  \
     X(mul, wide, u16, u32, u16, u16, none, ((u32)a * b))                                                     \
+    X(mul, hi, u64, u64, u64, u64, none, ((unsigned __int128)a * b) >> 64)                                   \
+    X(mul, hi, s64, s64, s64, s64, none, ((__int128)a * b) >> 64)                                            \
     X(abs, , s32, u32, s32, none, none, a < 0 ? -(u32)a : (u32)a)                                            \
     X(shr, , u16, u16, u16, u32, none, a >> MIN(b, 16))                                                      \
     X(shr, , u32, u32, u32, u32, none, b < 32 ? a >> (b & 31) : 0)                                           \

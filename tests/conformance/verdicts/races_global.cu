@@ -111,3 +111,13 @@ __global__ void different_locks(int *locks, int *total)
     __threadfence();
     atomicExch(locks + blockIdx.x, 0);
 }
+
+// run: atomic_for_one_block<<<2, 32>>>(zero i32 count[1])
+// finds: race _block
+__global__ void atomic_for_one_block(int *count)
+{
+    atomicAdd_block(count, 1); // here
+}
+
+// run: a_counter_for_each_block<<<2, 64>>>(zero i32 counts[2])
+__global__ void a_counter_for_each_block(int *counts) { atomicAdd_block(&counts[blockIdx.x], 1); }
