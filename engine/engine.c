@@ -103,6 +103,20 @@ static json_t *compile_plan(const struct plan *plan, const json_t *gpu, struct e
     return module;
 }
 
+void engine_compile_ahead(struct engine *engine, const json_t *plans)
+{
+    const json_t *gpu = engine_gpu(engine, &(struct error){ 0 });
+    const size_t count = gpu ? json_array_size(plans) : 0;
+
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < count; i++) {
+        struct error ignored;
+        struct plan *plan = plan_from_json(json_array_get(plans, i), &ignored);
+        json_decref(plan ? compile_plan(plan, gpu, &ignored) : NULL);
+        plan_free(plan);
+    }
+}
+
 /* Takes over `device`, which is NULL if *err says why there is none. */
 static json_t *run_on(struct engine *engine, const char *backend, json_t *device, struct plan *plan,
                       const json_t *options, struct error *err)

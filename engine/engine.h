@@ -31,6 +31,10 @@ const json_t *engine_gpu(struct engine *engine, struct error *err);
  * The caller owns the outcome. Returns NULL only where the call is wrong or a part of CUDA is missing. */
 json_t *engine_run(struct engine *engine, struct plan *plan, const json_t *options, struct error *err);
 
+/* Compiles these plans' sources for the GPU on all cores, into the cache. Any failure is left for their runs
+ * to report. */
+void engine_compile_ahead(struct engine *engine, const json_t *plans);
+
 /* "gpu" or "sim": where engine_run() would go with these options. NULL if they cannot be met. */
 const char *engine_backend(struct engine *engine, const json_t *options, struct error *err);
 #endif

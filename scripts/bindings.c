@@ -123,6 +123,15 @@ static int run_plan(lua_State *lua)
     return outcome ? 2 : sandbox_raise(lua, &err);
 }
 
+static int compile_ahead(lua_State *lua)
+{
+    json_t *plans = lua_to_json(lua, 1);
+
+    engine_compile_ahead(host_of(lua)->engine, plans);
+    json_decref(plans);
+    return 0;
+}
+
 static struct array *push_requested_array(lua_State *lua)
 {
     const lua_Integer count = luaL_checkinteger(lua, 2);
@@ -242,23 +251,12 @@ static int now_ms(lua_State *lua)
 static int open_host(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
-        { "emit", emit },
-        { "backend", backend },
-        { "gpu", gpu },
-        { "devices", devices },
-        { "device", device },
-        { "run_plan", run_plan },
-        { "zeros", zeros },
-        { "iota", iota },
-        { "random", random_array },
-        { "read_raw", read_raw },
-        { "mix_rows", mix_rows },
-        { "compare", compare },
-        { "read_text", read_text },
-        { "list_folder", list_folder },
-        { "exists", exists },
-        { "now_ms", now_ms },
-        { NULL, NULL },
+        { "emit", emit },           { "backend", backend },     { "gpu", gpu },
+        { "devices", devices },     { "device", device },       { "compile_ahead", compile_ahead },
+        { "run_plan", run_plan },   { "zeros", zeros },         { "iota", iota },
+        { "random", random_array }, { "read_raw", read_raw },   { "mix_rows", mix_rows },
+        { "compare", compare },     { "read_text", read_text }, { "list_folder", list_folder },
+        { "exists", exists },       { "now_ms", now_ms },       { NULL, NULL },
     };
 
     luaL_newlib(lua, functions);

@@ -26,6 +26,9 @@ function host.devices() end
 ---@return table
 function host.device(choice) end
 
+---@param plans table[] For the GPU.
+function host.compile_ahead(plans) end
+
 ---@param plan table As engine/plan.c reads it.
 ---@param inputs (warplab.Array|false)[] One for each buffer.
 ---@param options warplab.EngineOptions

@@ -7,7 +7,7 @@ local sizes = require("scripts.api.sizes")
 
 local sweep = {}
 
-local MOST_CONFIGURATIONS = 10000
+local MOST_CONFIGURATIONS, COMPILED_AHEAD = 10000, 24
 local SWEEP_FIELDS = runner.merge(
     { stages = "table|string?", sizes = "table?", blocks = "table|string?", transfers = "table?", vary = "table?" },
     runner.CONFIG_FIELDS
@@ -116,17 +116,48 @@ local function varied(list, vary)
     return list
 end
 
+---On a GPU, compiling takes longer than running. So the next few configurations on the same problem are compiled
+---side by side first, and never while anything is being timed.
+---@param list {config: warplab.Config}[]
+---@param first integer
+---@return integer last The last that is compiled now.
+local function compile_ahead(list, first)
+    local plans, seen, last, shared = {}, {}, first - 1, list[first].config
+    while last + 1 < first + COMPILED_AHEAD and list[last + 1] do
+        local config = list[last + 1].config
+        if config.size ~= shared.size or config.varied and config.varied.varied ~= shared.varied.varied then
+            break
+        end
+        local job = runner.prepare(config)
+        local plan = not families.obstacle(job.stage, job.problem, job.backend, true) and runner.plan(job)
+        if plan then
+            local parts = { plan.source or "" }
+            for _, macro in ipairs(mistakes.keys(plan.defines)) do
+                parts[#parts + 1] = ("%s=%s"):format(macro, plan.defines[macro])
+            end
+            local key = table.concat(parts, " ")
+            plans[#plans + 1], seen[key] = not seen[key] and plan:finish() or nil, true
+        end
+        last = last + 1
+    end
+    host.compile_ahead(plans)
+    return last
+end
+
 ---@param request warplab.Sweep
 ---@return warplab.Row[] rows
 ---@return {job: warplab.Job, row: warplab.Row, outputs: warplab.Outputs}? last The last that was not skipped.
 function sweep.run(request)
     mistakes.check_fields("a sweep", request, SWEEP_FIELDS)
-    local rows, last = {}, nil
+    local rows, last, compiled = {}, nil, 0
     local list = varied(combinations(request), request.vary or {})
 
     host.emit({ kind = "sweep", total = #list })
     for i, item in ipairs(list) do
         local job = runner.prepare(item.config)
+        if job.backend == "gpu" and i > compiled and i < #list then
+            compiled = compile_ahead(list, i)
+        end
         local row, outputs = runner.run(job, item.may_skip)
         rows[i] = row
         last = row.skipped and last or { job = job, row = row, outputs = outputs }
