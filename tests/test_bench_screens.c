@@ -47,12 +47,12 @@ TEST(the_menus_make_the_command_and_run_it)
     open_bench(24);
     press("lgo");
     click("shared");
-    click("128");
-    assert_shows("■ 128"); /* A menu keeps its last tick. */
+    click("1024");
+    assert_shows("■ 1024"); /* A menu keeps its last tick. */
     press("+12y\n");
     assert_shows("a size is like 512");
     press("+24\n");
-    click("128");
+    click("1024");
     click("t4");
     assert_contains(get_text(app->bench.setup, "command"), "warplab run matmul --stage naive,shared");
     assert_shows("--size 24");

@@ -47,6 +47,20 @@ static void put_transfer(FILE *stream, const json_t *row)
         fprintf(stream, "    %s: %.4g ms in all\n", get_text(row, "transfer"), get_number(row, "total_ms"));
 }
 
+/* Sampled rows mostly say the same, and once is enough. */
+static void put_message(struct row_table *table, const json_t *row)
+{
+    const char *message = get_text(row, "message");
+
+    if (outcome_status(row) == STATUS_UNCHECKED) {
+        if (table->sampling_note && text_equal(message, table->sampling_note))
+            return;
+        free(table->sampling_note);
+        table->sampling_note = text_format("%s", message);
+    }
+    put(table->stream, "    ", message);
+}
+
 void row_table_add(struct row_table *table, const json_t *row)
 {
     static const char *const times[] = { "kernel_ms", "h2d_ms", "d2h_ms", "cpu_ms", NULL };
@@ -67,8 +81,7 @@ void row_table_add(struct row_table *table, const json_t *row)
     fputc('\n', table->stream);
     put_transfer(table->stream, row);
     put(table->stream, "    ", get_text(row, "result"));
-    if (outcome_status(row) != STATUS_UNCHECKED)
-        put(table->stream, "    ", get_text(row, "message"));
+    put_message(table, row);
     row_table_remarks(table, row);
     free(printable);
     free(identity);
@@ -95,5 +108,6 @@ void row_table_text(struct row_table *table, const char *text)
 void row_table_close(struct row_table *table)
 {
     free(table->heading);
-    table->heading = NULL;
+    free(table->sampling_note);
+    table->heading = table->sampling_note = NULL;
 }

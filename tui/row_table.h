@@ -7,6 +7,7 @@ struct row_table {
     FILE *stream;
     bool explains; /* Each row is followed by its analysis. */
     char *heading; /* The latest one printed. A row from another family or device starts a new table. */
+    char *sampling_note;
 };
 
 void row_table_add(struct row_table *table, const json_t *row);

@@ -223,7 +223,7 @@ local stages = {
 return warplab.family({
     name = "matmul",
     title = "Matrix multiply",
-    size = { sim = "128", gpu = "2048" },
+    size = { sim = "1024", gpu = "2048" },
     small = { size = "67x45x37" },
     settings = { values = "signed" },
     problem = make_problem,

@@ -54,7 +54,7 @@ local function sizes_of(family)
     local side, ladder = sizes.whole(first) or 1, {}
     local factor = tostring(side):find("^100+$") and 10 or side > 1 << 16 and 4 or 2
 
-    for power = -2, factor == 2 and 5 or 3 do
+    for power = factor == 2 and -3 or -2, factor == 2 and 4 or 3 do
         local size = math.floor(side * factor ^ power + 0.5)
         local text = factor == 10 and "1e" .. #tostring(size) - 1 or tostring(size)
         ladder[#ladder + 1] = size > 0 and (power == 0 and usual or text .. rest) or nil
