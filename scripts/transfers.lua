@@ -29,7 +29,7 @@ local filtered = all_timed(warplab.sweep({ family = "convolution", stage = "best
     transfers = { "pageable", "pinned" } }))
 warplab.plot("timeline")
 local overlapped = all_timed(warplab.sweep({ family = "convolution", stage = "best", size = IMAGE, cpu = false,
-    transfer = "pinned+streams=4+chunks=" .. (on_gpu and 32 or 8) }))[1]
+    transfer = "pinned+streams=4" }))[1]
 print(("\nPageable %.3g ms, pinned %.3g ms, overlapped %.3g ms (%s)."):format(filtered[1].total_ms,
     filtered[2].total_ms, overlapped.total_ms, overlapped.time_source))
 print(("The copies alone, both ways at once, take %.3g ms: the overlapped run is %.0f%% above that floor."):format(
