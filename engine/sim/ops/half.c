@@ -1,7 +1,6 @@
 #include "engine/sim/ops/half.h"
 
 #include "engine/sim/ops/approximate.h"
-#include "engine/sim/ops/forms.h"
 
 enum { HALF_SIGN = 0x8000, HALF_NAN = 0x7fff, F16_FRACTION_BITS = 10, BF16_FRACTION_BITS = 7 };
 
@@ -13,12 +12,7 @@ double real_of(uint64_t bits, struct ptx_type type)
         return f32_of((uint32_t)bits << 16);
     if (is_real(type))
         return type.bits == 32 ? f32_of((uint32_t)bits) : f64_of(bits);
-
-    const int exponent = bits >> F16_FRACTION_BITS & 0x1f, fraction = bits & 0x3ff;
-    const double size = exponent == 0x1f
-                            ? (fraction ? NAN : INFINITY)
-                            : (fraction + (exponent ? 0x400 : 0)) * power_of_two(MAX(exponent, 1) - 25);
-    return bits & HALF_SIGN ? -size : size;
+    return f16_value((uint32_t)bits);
 }
 
 double round_to_integer(double value, enum rounding rounding)

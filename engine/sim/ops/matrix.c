@@ -1,151 +1,26 @@
-/* Tensor cores: wmma, mma.sync and ldmatrix.
- *
- * A fragment is laid out as mma.sync has it. The matrix is cut into tiles of 8 rows, counted down first. In a
- * tile, lane l holds a run of neighbours from row l / 4: as many as fill a register, or two for sums. B is
- * transposed. */
+/* The tensor cores' instructions: wmma, mma.sync and ldmatrix. */
 #include "engine/sim/checks/fault.h"
 #include "engine/sim/ops/access.h"
 #include "engine/sim/ops/forms.h"
-#include "engine/sim/ops/half.h"
-
-enum { SIDE_LIMIT = 32, TILE_ROWS = 8, LANES_PER_ROW = 4, ROW_BYTES = 16 };
-enum part { PART_A, PART_B, PART_C, PART_D };
-
-struct fragment {
-    struct ptx_type type;
-    bool is_tf32;
-    int rows, columns, run;
-    int elements;  /* In each lane. */
-    int registers; /* wmma gives f16 more than it needs, and the spare ones repeat. */
-    int first;     /* Among the operands. */
-};
-
-struct tensor_work {
-    struct fragment fragments[4];
-    bool is_transposed; /* The run of a lane is not side by side in memory. */
-};
-
-struct matrix {
-    double values[SIDE_LIMIT][SIDE_LIMIT];
-    struct doubt doubts[SIDE_LIMIT]; /* For each row. */
-    uint32_t doubted_columns[SIDE_LIMIT];
-};
-
-struct spot {
-    int row, column, operand, shift;
-};
-
-static int per_register(const struct fragment *fragment) { return MAX(32 / fragment->type.bits, 1); }
-
-static struct spot spot_of(const struct fragment *fragment, int element, uint32_t lane)
-{
-    const int tile = element % fragment->elements / fragment->run, tiles_down = fragment->rows / TILE_ROWS;
-
-    return (struct spot){
-        .row = tile % tiles_down * TILE_ROWS + (int)lane / LANES_PER_ROW,
-        .column = (tile / tiles_down * LANES_PER_ROW + (int)lane % LANES_PER_ROW) * fragment->run +
-                  element % fragment->run,
-        .operand = fragment->first + element / per_register(fragment),
-        .shift = element % per_register(fragment) * fragment->type.bits,
-    };
-}
-
-static void require_whole_warp(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
-{
-    if (lanes != ALL_LANES)
-        fault_in_lane(
-            warp, instruction, first_lane(lanes), STATUS_BARRIER_DIVERGENCE,
-            "uses the tensor cores without the rest of its warp. All 32 lanes must make this call together");
-}
-
-static void put_element(struct warp *warp, const struct instruction *instruction,
-                        const struct fragment *fragment, struct spot spot, uint32_t lane, uint64_t bits)
-{
-    const struct operand *operand = &instruction->operands[spot.operand];
-    const uint64_t below = spot.shift ? get_lane(warp, operand, lane) & ((1ULL << spot.shift) - 1) : 0;
-
-    set_lane(warp, operand, lane,
-             below | widen(bits, (struct ptx_type){ PTX_BITS, fragment->type.bits, false }) << spot.shift);
-}
-
-static void unpack(struct warp *warp, const struct instruction *instruction, const struct fragment *fragment,
-                   struct matrix *matrix)
-{
-    memset(matrix->doubted_columns, 0, sizeof matrix->doubted_columns);
-    for (int element = 0; element < fragment->elements; element++) {
-        FOR_EACH_LANE (lane, ALL_LANES) {
-            const struct spot spot = spot_of(fragment, element, lane);
-            const struct operand *operand = &instruction->operands[spot.operand];
-            const uint64_t bits =
-                get_lane(warp, operand, lane) >> spot.shift & (fragment->is_tf32 ? ~0x1fffULL : UINT64_MAX);
-            matrix->values[spot.row][spot.column] = is_integer(fragment->type)
-                                                        ? (double)(int64_t)widen(bits, fragment->type)
-                                                        : real_of(bits, fragment->type);
-            if (warp->doubted_slots && doubt_settle(warp, operand, lane).kind != DOUBT_NONE) {
-                matrix->doubts[spot.row] = doubt_settle(warp, operand, lane);
-                matrix->doubts[spot.row].is_computed = true;
-                matrix->doubted_columns[spot.row] |= 1U << spot.column;
-            }
-        }
-    }
-}
-
-static uint64_t sum_bits(const struct instruction *instruction, struct ptx_type type, double sum)
-{
-    if (is_integer(type))
-        return (uint64_t)(int64_t)(instruction->saturates ? MIN(MAX(sum, INT32_MIN), INT32_MAX) : sum);
-    return is_half(type)     ? half_bits(sum, type, ROUND_NEAREST)
-           : type.bits == 32 ? f32_bits((float)sum)
-                             : f64_bits(sum);
-}
-
-/* Sums are kept in doubles and rounded once, so their last bit can differ from the hardware's. */
-VECTORISED static void multiply(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
-{
-    const struct fragment *fragments = ((const struct tensor_work *)instruction->detail)->fragments,
-                          *result = &fragments[PART_D];
-    struct matrix a, b, c;
-
-    require_whole_warp(warp, instruction, lanes);
-    unpack(warp, instruction, &fragments[PART_A], &a);
-    unpack(warp, instruction, &fragments[PART_B], &b);
-    unpack(warp, instruction, &fragments[PART_C], &c);
-    for (int i = 0; i < instruction->result_count; i++)
-        doubts_clear(warp, &instruction->operands[i], lanes);
-    for (int element = 0; element < result->elements; element++) {
-        FOR_EACH_LANE (lane, ALL_LANES) {
-            const struct spot spot = spot_of(result, element, lane);
-            const struct doubt *doubt = a.doubted_columns[spot.row]      ? &a.doubts[spot.row]
-                                        : b.doubted_columns[spot.column] ? &b.doubts[spot.column]
-                                        : has_lane(c.doubted_columns[spot.row], (uint32_t)spot.column)
-                                            ? &c.doubts[spot.row]
-                                            : NULL;
-            double sum = c.values[spot.row][spot.column];
-            for (int k = 0; k < fragments[PART_A].columns; k++)
-                sum = fma(a.values[spot.row][k], b.values[spot.column][k], sum);
-            put_element(warp, instruction, result, spot, lane, sum_bits(instruction, result->type, sum));
-            if (doubt)
-                doubt_set(warp, &instruction->operands[spot.operand], lane, *doubt);
-        }
-    }
-}
+#include "engine/sim/ops/fragment.h"
 
 /* Aims each lane at one of its elements. The operands are the fragment, if it is loaded, then the address and
  * the stride. */
-static void aim_at(struct access *access, const struct warp *warp, const struct tensor_work *work,
-                   int element, bool is_transposed)
+INLINE void aim_at(struct access *access, const struct warp *warp, const struct tensor_work *work,
+                   int element)
 {
     const struct instruction *instruction = access->instruction;
-    const struct fragment *fragment = work->fragments;
+    const struct spot spot = spot_of(work->fragments, element);
+    const int run = work->fragments->run;
+    const uint32_t size = (uint32_t)work->fragments->type.bits / 8,
+                   stride = (uint32_t)get_lane(warp, &sources_of(instruction)[1], 0) * size;
+    const uint64_t row_bytes = work->is_transposed ? size : stride,
+                   column_bytes = work->is_transposed ? stride : size;
 
     access_aim(access, warp, sources_of(instruction), instruction->offset);
-    FOR_EACH_LANE (lane, ALL_LANES) {
-        const struct spot spot = spot_of(fragment, element, lane);
-        const uint64_t stride = get_lane(warp, &sources_of(instruction)[1], lane);
-        const uint64_t index = is_transposed ? (uint64_t)spot.column * stride + (uint64_t)spot.row
-                                             : (uint64_t)spot.row * stride + (uint64_t)spot.column;
-        access->addresses[lane] += index * (uint64_t)fragment->type.bits / 8;
-    }
+    FOR_ALL_LANES (lane)
+        access->addresses[lane] +=
+            (uint32_t)row_in(spot, lane) * row_bytes + (uint32_t)column_in(spot, run, lane) * column_bytes;
 }
 
 static void check_alignment(struct warp *warp, const struct instruction *instruction,
@@ -162,11 +37,11 @@ static void check_alignment(struct warp *warp, const struct instruction *instruc
                       ROW_BYTES);
 }
 
-static void move_part(struct warp *warp, const struct access *access, const struct fragment *fragment,
+INLINE void move_part(struct warp *warp, const struct access *access, const struct fragment *fragment,
                       int element, size_t at, size_t size)
 {
     const struct instruction *instruction = access->instruction;
-    const struct spot spot = spot_of(fragment, element, 0);
+    const struct spot spot = spot_of(fragment, element);
     const struct operand *operand = &instruction->operands[spot.operand];
     uint64_t values[WARP_SIZE], held[WARP_SIZE];
 
@@ -183,27 +58,30 @@ static void move_part(struct warp *warp, const struct access *access, const stru
     set_lanes(warp, operand, access->lanes, values);
 }
 
-static void move_fragment(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+VECTORISED static void move_fragment(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
 {
     const struct tensor_work *work = instruction->detail;
     const struct fragment *fragment = work->fragments;
     const int step = work->is_transposed ? 1 : fragment->run,
-              total = fragment->registers * per_register(fragment);
+              filled = fragment->elements / per_register(fragment);
     const uint32_t width = (uint32_t)(step * fragment->type.bits / 8),
                    size = MIN(width, MAX(fragment->type.bits / 8U, WORD_BYTES));
     struct access access;
 
     require_whole_warp(warp, instruction, lanes);
     check_alignment(warp, instruction, fragment);
-    for (int element = 0; element < total; element += step) {
+    for (int element = 0; element < fragment->elements; element += step) {
         access_begin(&access, warp, instruction, instruction->result_count ? ACCESS_LOAD : ACCESS_STORE,
                      width, lanes);
-        access.is_counted = element < fragment->elements && element % per_register(fragment) == 0;
-        aim_at(&access, warp, work, element, work->is_transposed);
+        access.is_counted = element % per_register(fragment) == 0;
+        aim_at(&access, warp, work, element);
         while (access_next(warp, &access))
             for (uint32_t at = 0; at < width; at += size)
                 move_part(warp, &access, fragment, element + (int)at * 8 / fragment->type.bits, at, size);
     }
+    for (int spare = filled; spare < instruction->result_count; spare++)
+        memmove(vector_of(warp, &instruction->operands[spare]),
+                vector_of(warp, &instruction->operands[spare - filled]), WARP_SIZE * sizeof(uint32_t));
 }
 
 static void take_shape(struct decoder *decoder, int sides[3])
@@ -289,7 +167,7 @@ static void decode_move(struct decoder *decoder)
     decoder->operands_taken += decoder->source->operand_count == 3;
     add_shapes(decoder, 1);
     instruction->type = work->fragments->type;
-    instruction->lane_cost = 8 * (uint32_t)work->fragments->elements;
+    instruction->lane_cost = 2 * (uint32_t)work->fragments->elements;
     instruction->run = move_fragment;
 }
 
@@ -323,8 +201,8 @@ static void decode_multiply(struct decoder *decoder)
     instruction->role = ROLE_OWN;
     instruction->flops =
         is_integer(fragments[PART_D].type) ? 0 : (uint32_t)(2 * sides[0] * sides[1] * sides[2] / WARP_SIZE);
-    instruction->cost = (uint32_t)(2 * sides[0] * sides[1] * sides[2]);
-    instruction->run = multiply;
+    instruction->cost = (uint32_t)(sides[0] * sides[1] * sides[2] / 3);
+    instruction->run = multiply_fragments;
 }
 
 /* Lanes 8i to 8i + 7 give the addresses of the rows of matrix i. */
