@@ -162,9 +162,14 @@ static double running_cycles(const struct model *model, const struct demand *blo
     const struct demand full = wave_of(block, model->resident);
     const struct demand last = wave_of(block, fmod(model->blocks_per_sm, model->resident));
     const double straggling = spread.mean > 0 ? spread.most / spread.mean - 1 : 0;
+    struct demand more = *block;
+
+    /* A long block starts, and waits for its first data, only once, as a short one does. */
+    more.cycles[UNIT_LAUNCH] = 0;
+    more.cycles[UNIT_LATENCY] = fmax(more.cycles[UNIT_LATENCY] - replay_opening_cycles(model->device), 0);
 
     return floor(model->blocks_per_sm / model->resident) * demand_cycles(&full) + demand_cycles(&last) +
-           straggling * demand_cycles(block);
+           straggling * demand_cycles(&more);
 }
 
 static double starting_cycles(const struct model *model, const struct site *sites)

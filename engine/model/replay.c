@@ -46,6 +46,11 @@ static double miss_cycles(const struct device *device, bool is_in_l2)
     return is_in_l2 && device->l2_bytes ? device->l2_cycles : fmax(dram_cycles, device->l2_cycles);
 }
 
+double replay_opening_cycles(const struct device *device)
+{
+    return START_CYCLES + miss_cycles(device, false);
+}
+
 /* DRAM moves sectors in pairs. */
 static int new_dram_bytes(unsigned sectors, unsigned earlier)
 {

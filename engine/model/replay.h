@@ -17,4 +17,7 @@ struct allotment {
 
 /* Adds to the trace's sightings and footprints. */
 struct replayed replay(const struct trace *trace, const struct device *device, struct allotment allotment);
+
+/* The part of the waiting that every block has, however short: its start and a first load. */
+double replay_opening_cycles(const struct device *device);
 #endif

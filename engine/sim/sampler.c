@@ -22,13 +22,13 @@ struct sampler {
     struct model *model;
     struct precedent *precedents; /* One for each kernel of the module. */
     enum coverage coverage;
-    double launch_count;
+    double launch_count, sampled_launches;
     double whole_left, sample_credit, watch_credit;
 
     int64_t blocks; /* Of the present launch, as is the rest. */
     int watched;
     bool must_watch;
-    double most_work;
+    double most_work, effort; /* The budgets are charged `effort` for each instruction. */
     uint64_t work[LARGEST_BATCH];
 };
 
@@ -61,6 +61,21 @@ static bool wants_to_watch(const struct sampler *sampler)
     return sampler->must_watch || (sampler->watch_credit > 0 && sampler->watched < MOST_WATCHED);
 }
 
+/* One instruction for the tensor cores takes as long to simulate as hundreds of others. */
+static double effort_per_instruction(struct machine *machine)
+{
+    size_t count;
+    const struct site *sites = machine_sites(machine, &count);
+    double instructions = 1, effort = 1;
+
+    for (const struct site *site = sites; site < sites + count; site++) {
+        const double runs = (double)site->counters.warp_instructions, flops = (double)site->counters.flops;
+        instructions += runs;
+        effort += flops > 4 * WARP_SIZE * runs ? flops / WARP_SIZE : runs;
+    }
+    return effort / instructions;
+}
+
 /* Adds the batch's warp instructions to *work. */
 static bool run_batch(struct sampler *sampler, struct batch batch, bool is_watched, double *work)
 {
@@ -72,6 +87,7 @@ static bool run_batch(struct sampler *sampler, struct batch batch, bool is_watch
         model_watch(sampler->model, &batch);
     if (!machine_run(sampler->machine, &batch))
         return false;
+    sampler->effort = effort_per_instruction(sampler->machine);
     for (int64_t i = 0; i < batch.count; i++) {
         *work += (double)batch.work[i];
         sampler->most_work = fmax(sampler->most_work, (double)batch.work[i]);
@@ -119,7 +135,7 @@ static bool run_in_order(struct sampler *sampler, int64_t *done, double *work)
     double expected = 0;
 
     while (*done < sampler->blocks && sampler->coverage != COVERED_TOO_LITTLE &&
-           (expected <= budget || sampler->blocks - *done < LAST_BLOCKS + 2)) {
+           (expected * sampler->effort <= budget || sampler->blocks - *done < LAST_BLOCKS + 2)) {
         const int64_t watched = next_watched(sampler, *done);
         const int64_t largest = isinf(budget) ? LARGEST_BATCH : MIN(3 * *done + 1, LARGEST_BATCH);
         const int64_t count = watched == *done ? 1 : MIN(watched - *done, largest);
@@ -170,7 +186,9 @@ static bool run_sample(struct sampler *sampler, int64_t first, int64_t count, do
 {
     const int64_t stride = golden_stride(count), most = MIN(count - 1, LARGEST_SAMPLE);
     struct counters *before = copy_counters(sampler->machine);
-    int64_t picks[LARGEST_SAMPLE], taken = 0, pick = (int64_t)((double)count * 0.503);
+    /* Each launch starts elsewhere, or what a sampled block left half done would always look typical. */
+    int64_t pick = (int64_t)((double)count * fmod(0.503 + 0.137 * sampler->sampled_launches++, 1));
+    int64_t picks[LARGEST_SAMPLE], taken = 0;
     double sampled_work = 0;
     bool is_well = true;
 
@@ -183,14 +201,14 @@ static bool run_sample(struct sampler *sampler, int64_t first, int64_t count, do
         taken += size;
 
         const double affordable =
-            (sampler->sample_credit - sampled_work) / fmax(sampled_work / (double)taken, 1);
+            (sampler->sample_credit / sampler->effort - sampled_work) / fmax(sampled_work / (double)taken, 1);
         size = (int64_t)fmin(affordable, (double)MIN(most - taken, wants_to_watch(sampler) ? 1 : taken));
     }
     if (is_well && taken > 0) {
         scale_counters(sampler->machine, before, (double)count / (double)taken);
         *work += sampled_work * (double)count / (double)taken;
     }
-    sampler->sample_credit -= sampled_work;
+    sampler->sample_credit -= sampled_work * sampler->effort;
     free(before);
     return is_well;
 }
@@ -214,8 +232,8 @@ static bool run_blocks(struct sampler *sampler, struct precedent *precedent)
 
     if (!run_in_order(sampler, &done, &work))
         return false;
-    sampler->whole_left -= work;
-    sampler->sample_credit -= has_sampled ? work : 0;
+    sampler->whole_left -= work * sampler->effort;
+    sampler->sample_credit -= has_sampled ? work * sampler->effort : 0;
     if (done < sampler->blocks && sampler->coverage != COVERED_TOO_LITTLE && !run_rest(sampler, done, &work))
         return false;
     free(precedent->counters);
