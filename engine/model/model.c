@@ -127,6 +127,7 @@ void model_study(struct model *model)
     const struct replayed replayed = replay(&model->trace, model->device, allotment_of(model));
     study->replayed.instructions += replayed.instructions;
     study->replayed.waiting_cycles += replayed.waiting_cycles;
+    study->replayed.opening_cycles = replayed.opening_cycles;
     trace_clear(&model->trace);
 }
 
@@ -162,11 +163,10 @@ static double running_cycles(const struct model *model, const struct demand *blo
     const struct demand full = wave_of(block, model->resident);
     const struct demand last = wave_of(block, fmod(model->blocks_per_sm, model->resident));
     const double straggling = spread.mean > 0 ? spread.most / spread.mean - 1 : 0;
-    struct demand more = *block;
+    struct demand more = *block; /* For each further share of work in the longest. */
 
-    /* A long block starts, and waits for its first data, only once, as a short one does. */
     more.cycles[UNIT_LAUNCH] = 0;
-    more.cycles[UNIT_LATENCY] = fmax(more.cycles[UNIT_LATENCY] - replay_opening_cycles(model->device), 0);
+    more.cycles[UNIT_LATENCY] = fmax(more.cycles[UNIT_LATENCY] - model->study->replayed.opening_cycles, 0);
 
     return floor(model->blocks_per_sm / model->resident) * demand_cycles(&full) + demand_cycles(&last) +
            straggling * demand_cycles(&more);
@@ -250,7 +250,8 @@ void model_end(struct model *model, struct spread spread)
     /* All SMs share these two. */
     block.cycles[UNIT_DRAM] = dram_ms / device_ms(device, 1) / model->blocks_per_sm;
     block.cycles[UNIT_ATOMICS] = traffic.atomic_cycles / model->blocks_per_sm;
-    block.cycles[UNIT_LATENCY] = study->replayed.waiting_cycles * replayed_share;
+    block.cycles[UNIT_LATENCY] =
+        study->replayed.opening_cycles + study->replayed.waiting_cycles * replayed_share;
     block.cycles[UNIT_LAUNCH] = device->block_start_cycles;
 
     const double cycles = running_cycles(model, &block, spread);

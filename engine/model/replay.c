@@ -46,11 +46,6 @@ static double miss_cycles(const struct device *device, bool is_in_l2)
     return is_in_l2 && device->l2_bytes ? device->l2_cycles : fmax(dram_cycles, device->l2_cycles);
 }
 
-double replay_opening_cycles(const struct device *device)
-{
-    return START_CYCLES + miss_cycles(device, false);
-}
-
 /* DRAM moves sectors in pairs. */
 static int new_dram_bytes(unsigned sectors, unsigned earlier)
 {
@@ -259,10 +254,13 @@ struct replayed replay(const struct trace *trace, const struct device *device, s
     block.l1 = cache_make(allotment.l1_bytes, touches);
     block.textures = cache_make(allotment.texture_bytes, device->texture_cache_bytes ? touches : 0);
 
-    const double waiting_cycles = run_block(&block);
+    const double cycles = run_block(&block),
+                 opening = fmin(cycles, START_CYCLES + miss_cycles(device, false));
     for (int i = 0; i < trace->warp_count; i++)
         free(block.warps[i].ready);
     cache_free(&block.l1);
     cache_free(&block.textures);
-    return (struct replayed){ .instructions = block.instructions, .waiting_cycles = waiting_cycles };
+    return (struct replayed){ .instructions = block.instructions,
+                              .opening_cycles = opening,
+                              .waiting_cycles = cycles - opening };
 }

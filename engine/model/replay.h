@@ -6,7 +6,10 @@
 
 struct replayed {
     double instructions;
-    double waiting_cycles; /* The latency that the block's own warps leave uncovered. */
+
+    /* The latency that the block's own warps leave uncovered: what any block has, however short, for its
+     * start and a first load, and the rest. */
+    double opening_cycles, waiting_cycles;
 };
 
 /* What the block gets of its SM. */
@@ -17,7 +20,4 @@ struct allotment {
 
 /* Adds to the trace's sightings and footprints. */
 struct replayed replay(const struct trace *trace, const struct device *device, struct allotment allotment);
-
-/* The part of the waiting that every block has, however short: its start and a first load. */
-double replay_opening_cycles(const struct device *device);
 #endif
