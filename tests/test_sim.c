@@ -1,4 +1,4 @@
-/* What the conformance cases cannot show: threads, the pictures of lines, samples, observers and the budget.
+/* What the conformance cases cannot show: threads, the pictures of lines, samples and observers.
  */
 #include <string.h>
 
@@ -70,12 +70,6 @@ TEST(redundancy_is_counted_on_request)
     assert_float_equal(uniform, 6 * each, 1e-4);
     assert_float_equal(repeated, 8 * each * 7 / 8, 1e-4);
     assert_string_equal(cell(launch(call), 0, "uniform_share"), "");
-}
-
-TEST(a_long_loop_is_not_taken_for_an_endless_one)
-{
-    assert_string_equal(cell(launch("count_long --grid 1 --block 128 u32:128:zero 40000000"), 0, "status"),
-                        "ok");
 }
 
 TEST(a_function_that_the_simulator_lacks_is_named)
@@ -225,8 +219,7 @@ TEST(an_observer_sees_each_access_once_though_the_launch_starts_again)
 
 RUN_TESTS(CASE(atomics_act_in_block_order_on_any_number_of_threads),
           CASE(a_launch_that_starts_again_counts_and_writes_once), CASE(the_earliest_fault_is_the_one_named),
-          CASE(redundancy_is_counted_on_request), CASE(a_long_loop_is_not_taken_for_an_endless_one),
-          CASE(a_function_that_the_simulator_lacks_is_named),
+          CASE(redundancy_is_counted_on_request), CASE(a_function_that_the_simulator_lacks_is_named),
           CASE(each_line_has_its_counts_and_its_worst_warp),
           CASE(reading_what_a_later_block_writes_is_a_race_not_an_unwritten_value),
           CASE(blocks_left_out_of_a_sample_cause_no_fault_in_the_next_launch),

@@ -60,14 +60,6 @@ __global__ void by_column(float *out)
     out[threadIdx.y * 32 + threadIdx.x] = sqrtf(threadIdx.x) * blockDim.x;
 }
 
-__global__ void count_long(unsigned *out, unsigned trips)
-{
-    unsigned value = threadIdx.x;
-    for (unsigned i = 0; i < trips; i++)
-        value = value * value + i;
-    out[threadIdx.x] = value;
-}
-
 __global__ void make_index(int *index) { index[blockIdx.x * blockDim.x + threadIdx.x] = threadIdx.x; }
 __global__ void use_index(int *out, const int *index)
 {

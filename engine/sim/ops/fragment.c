@@ -125,7 +125,7 @@ VECTORISED void multiply_fragments(struct warp *warp, const struct instruction *
 {
     const struct fragment *fragments = ((const struct tensor_work *)instruction->detail)->fragments,
                           *result = &fragments[PART_D];
-    struct matrix parts[PART_D];
+    static _Thread_local struct matrix parts[PART_D]; /* Too large to clear each time. */
     double sums[WARP_SIZE];
 
     require_whole_warp(warp, instruction, lanes);

@@ -84,3 +84,12 @@ __global__ void long_loop_with_little_data(unsigned *result, int rounds)
     assert(state != 0);
     result[threadIdx.x] = state;
 }
+
+// run: count_long<<<1, 128>>>(out u32 out[128], 40000000)
+__global__ void count_long(unsigned *out, unsigned trips)
+{
+    unsigned value = threadIdx.x;
+    for (unsigned i = 0; i < trips; i++)
+        value = value * value + i;
+    out[threadIdx.x] = value;
+}
