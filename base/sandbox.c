@@ -137,7 +137,11 @@ static int loading_file(lua_State *lua)
 
 static int run_file(lua_State *lua)
 {
-    sandbox_run_file(lua, luaL_checkstring(lua, 1));
+    const char *path = luaL_checkstring(lua, 1);
+
+    if (!file_exists(path)) /* Unlike the reader's message, this one names the caller's line. */
+        return luaL_error(lua, "cannot read %s: there is no such file", path);
+    sandbox_run_file(lua, path);
     return 1;
 }
 

@@ -167,6 +167,7 @@ end
 local function verify_step(lab, step)
     local function prove(subject, proof, variant)
         local holds, text = pcall(proof, lab, step, variant)
+        text = not holds and not tostring(text):find("%.lua:%d+: ") and step.place .. tostring(text) or text
         host.emit({ kind = "proof", lab = lab.name, step = step.name, subject = subject, holds = holds, text = text })
     end
     local key, _, parts = step.key or {}, catalog.handout(lab)

@@ -55,5 +55,27 @@ TEST(a_sweep_varies_macros_and_settings_too)
                     "sweep.lua:5: a sweep cannot vary \"filtre\"; did you mean");
 }
 
-RUN_TESTS(CASE(the_tutorial_runs), CASE(the_instructors_guide_runs),
-          CASE(a_sweep_varies_macros_and_settings_too))
+TEST(an_authors_slip_is_named_with_its_file_and_line)
+{
+    static const char *const slips[][3] = {
+        { "lab.lua", "s/lab:step/lab.step/", "lab.lua:4: write lab:step" },
+        { "lab.lua", "s/points = 4/points = -4/", "lab.lua:4: the points of \"right\" are 0 or more" },
+        { "lab.lua", "s/load_sectors/load_sector/", "lab.lua:4: a run has no figure" },
+        { "lab.lua", "s/{ body/{ bdy/", "lab.lua:4: " },
+        { "lab.lua", "s/warplab.beside//", "lab.lua:1: cannot read family.lua" },
+        { "key.lua", "s/{ 4, .*\" }/4/", "key.lua:4: an answer goes in braces" },
+        { "family.lua", "s/warplab.cover/warplab.covers/", "family.lua:17: warplab has no function" },
+        { "family.lua", "s/outputs.out/outputs.output/", "compare takes a name, an output" },
+        { "family.lua", "s/return warplab.compare/warplab.compare/", "the check of reverse must return" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(slips); i++)
+        assert_contains(shell("rm -rf m; warplab lab new m && sed -i '%s' m/%s && warplab lab verify m 2>&1 |"
+                              "tr -s ' \\n' ' '",
+                              slips[i][1], slips[i][0])
+                            .out,
+                        slips[i][2]);
+}
+
+RUN_TESTS(CASE(an_authors_slip_is_named_with_its_file_and_line), CASE(the_tutorial_runs),
+          CASE(the_instructors_guide_runs), CASE(a_sweep_varies_macros_and_settings_too))

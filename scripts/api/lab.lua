@@ -74,6 +74,7 @@ local runner = require("scripts.api.runner")
 ---@field explore? fun(yours: warplab.Yours) Plots and runs of its own, in place of `compare`.
 ---@field profile? string Set from the lab's.
 ---@field key? warplab.Key Set by lab:key().
+---@field place? string Set by lab:step(): its file and line, for messages.
 
 ---The solution with some changes.
 ---@class warplab.Variant
@@ -217,13 +218,24 @@ local function check_criterion(step, criterion)
     Lab.named(FAULTS, criterion.free_of or "race", "there is no fault")
 end
 
+---@param item warplab.Criterion|warplab.Question
+local function check_points(item)
+    local points = item.points or 1
+    if points ~= points or points < 0 or points == math.huge then
+        mistakes.raise('the points of "%s" are 0 or more, not %g; penalties go in adjustments.csv', item.name, points)
+    end
+end
+
 ---Adds a step.
 ---@param step warplab.Step
 function Lab:step(step)
+    if getmetatable(self) ~= Lab then
+        mistakes.raise("write lab:step, with a colon")
+    end
     mistakes.check_fields("a step", step, STEP)
     step.family, step.cases = step.family or self.family, runner.merge({}, step.cases or {})
     step.criteria, step.questions, step.hints = step.criteria or {}, step.questions or {}, step.hints or {}
-    step.profile = self.profile or "h100"
+    step.profile, step.place = self.profile or "h100", mistakes.place()
     step.solution = step.solution and ("%s/%s"):format(self.folder, step.solution)
     if step.starter and not (step.family and step.stage) then
         mistakes.raise("a step with a starter needs the family and the stage to cut it from")
@@ -240,6 +252,7 @@ function Lab:step(step)
     take_name(step.name, steps)
     for _, question in ipairs(step.questions) do
         mistakes.check_fields("a question", question, QUESTION)
+        check_points(question)
         take_name(question.name, marked)
     end
     for i, criterion in ipairs(step.criteria) do
@@ -247,6 +260,7 @@ function Lab:step(step)
         if criterion.after then
             Lab.named({ table.unpack(step.criteria, 1, i - 1) }, criterion.after, "there is no earlier criterion")
         end
+        check_points(criterion)
         take_name(criterion.name, marked)
     end
     for _, setting in ipairs(step.settings or {}) do
@@ -272,10 +286,16 @@ end
 ---@param name string
 ---@param key warplab.Key
 function Lab:key(name, key)
+    if getmetatable(self) ~= Lab then
+        mistakes.raise("write lab:key, with a colon")
+    end
     local step = Lab.named(self.steps, name, "this lab has no step")
     mistakes.check_fields("a key", key, KEY)
     for question, answer in pairs(key.answers or {}) do
         Lab.named(step.questions, question, "this step has no question")
+        if type(answer) ~= "table" then
+            mistakes.raise('an answer goes in braces, as in %s = { "a" }', question)
+        end
         mistakes.check_fields("an answer", answer, { ["1"] = "?", why = "string?" })
     end
     for case, others in pairs(key.hidden or {}) do

@@ -5,7 +5,7 @@ local mistakes = {}
 
 ---The nearest caller that is not the kit's own code, as "file:line: ", or "" if the command line called.
 ---@return string
-local function callers_place()
+function mistakes.place()
     for level = 2, 40 do
         local path, line = this_file(level)
         if not path then
@@ -24,7 +24,7 @@ end
 ---@param format string
 ---@param ... any
 function mistakes.raise(format, ...)
-    error(callers_place() .. format:format(...), 0)
+    error(mistakes.place() .. format:format(...), 0)
 end
 
 ---The number of single letters to insert, delete or change.

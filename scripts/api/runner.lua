@@ -4,6 +4,7 @@ local baseline = require("scripts.api.baseline")
 local extrapolate = require("scripts.api.extrapolate")
 local families = require("scripts.api.families")
 local host = require("scripts.api.host")
+local mistakes = require("scripts.api.mistakes")
 local sizes = require("scripts.api.sizes")
 local transfers = require("scripts.api.transfers")
 
@@ -109,7 +110,11 @@ local function execute(job, may_give_up)
     local row, outputs = plan:run(runner.merge(runner.engine_options(job.config), { may_give_up = may_give_up }))
     row.transfer = transfers.text(runner.merge({ pinned = plan.pinned }, plan.transfer))
     if row.status == "ok" then
-        runner.merge(row, job.family.check(job.problem, outputs))
+        local verdict = job.family.check(job.problem, outputs)
+        if type(verdict) ~= "table" then
+            mistakes.raise("the check of %s must return a table, as warplab.compare() does", job.family.name)
+        end
+        runner.merge(row, verdict)
         row.status, row.ok = row.ok and "ok" or "wrong", nil
         row.picture = job.config.picture and job.family.picture and job.family.picture(job.problem, outputs) or nil
     end

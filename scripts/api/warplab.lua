@@ -87,6 +87,9 @@ end
 function warplab.compare(name, found, expected, options)
     options = options or {}
     mistakes.check_fields("compare", options, { tolerance = "number?", columns = "number?" })
+    if type(found) ~= "userdata" or expected == nil then
+        mistakes.raise("compare takes a name, an output and what is expected; outputs go by their names in the plan")
+    end
     if type(expected) ~= "userdata" then
         local values = type(expected) == "table" and expected or { expected }
         expected = warplab.array(found.type:find("^f") and "f64" or found.type, values)
@@ -124,4 +127,6 @@ function warplab.print(...)
     host.emit({ kind = "text", text = table.concat(words, "\t") })
 end
 
-return warplab
+return setmetatable(warplab, { __index = function(_, name)
+    mistakes.unknown("warplab has no function", name, mistakes.keys(warplab))
+end })
