@@ -1,6 +1,8 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <iconv.h>
+#include <locale.h>
 #include <math.h>
 #include <sha2.h>
 #include <stdarg.h>
@@ -75,6 +77,26 @@ char *text_printable(const char *text)
             *at = '?';
     }
     return copy;
+}
+
+char *text_in_ascii(const char *text)
+{
+    enum { MOST_GROWTH = 8 };
+    static locale_t unicode; /* The locale has the table, and the user's must make no difference. */
+    size_t left = strlen(text), room = MOST_GROWTH * left;
+    char *ascii = allocate(room + 1, 1), *from = (char *)text, *to = ascii;
+
+    unicode = unicode ? unicode : newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    const locale_t usual = uselocale(unicode);
+    const iconv_t converter = iconv_open("ASCII//TRANSLIT", "UTF-8");
+    const bool is_whole = iconv(converter, &from, &left, &to, &room) != (size_t)-1 && !strchr(ascii, '?');
+
+    iconv_close(converter);
+    uselocale(usual);
+    if (is_whole)
+        return ascii;
+    free(ascii);
+    return text_format("%s", text);
 }
 
 char *text_to_hex(const void *bytes, size_t size)

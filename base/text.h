@@ -18,6 +18,9 @@ bool text_number(const char *text, double *number);
 /* Replaces control characters, except newline and tab, so that the text cannot steer a terminal. */
 char *text_printable(const char *text);
 
+/* "Zoë" as "Zoe", however its accent is encoded. Text that has no such spelling is copied as it is. */
+char *text_in_ascii(const char *text);
+
 char *text_to_hex(const void *bytes, size_t size);
 void *text_from_hex(const char *hex); /* strlen(hex) / 2 bytes. */
 char *text_sha256(const void *bytes, size_t size);

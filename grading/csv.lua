@@ -67,12 +67,15 @@ function csv.refuse(sheet, row, format, ...)
 end
 
 ---A row with more cells than the header has had a comma split one, and all after it are in the wrong column.
+---One in an older encoding would garble names.
 ---@param sheet grading.Table
 ---@param row grading.Cells
-function csv.check_width(sheet, row)
+function csv.check_row(sheet, row)
     if table.concat(row, "", #sheet.header + 1) ~= "" then
         csv.refuse(sheet, row, 'this row has more cells than the header; put a cell that holds "%s" in double quotes',
             sheet.separator)
+    elseif not utf8.len(table.concat(row)) then
+        csv.refuse(sheet, row, 'this row is not in UTF-8; save the file as "CSV UTF-8"')
     end
 end
 

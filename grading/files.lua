@@ -13,6 +13,7 @@ local DEEPEST_FOLDER = 12
 ---@field location? string On disk.
 ---@field archive? grading.Archive
 ---@field position? integer In that archive.
+---@field upload? integer Among one student's files, higher for a later one.
 
 ---@param path string
 ---@return string

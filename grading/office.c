@@ -175,6 +175,13 @@ static int csv_cell(lua_State *lua)
     return push_and_free(lua, text, size - 1, NULL);
 }
 
+static int in_ascii(lua_State *lua)
+{
+    char *text = text_in_ascii(luaL_checkstring(lua, 1));
+
+    return push_and_free(lua, text, strlen(text), &(struct error){ "" });
+}
+
 static int printable(lua_State *lua)
 {
     char *text = text_printable(luaL_checkstring(lua, 1));
@@ -227,7 +234,7 @@ static int attach(lua_State *lua)
         { "csv_cell", csv_cell }, { "read_table", read_table },
         { "date", date },         { "printable", printable },
         { "compiler", compiler }, { "precompile", precompile },
-        { NULL, NULL },
+        { "in_ascii", in_ascii }, { NULL, NULL },
     };
 
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);

@@ -58,6 +58,10 @@ function office.csv_cell(value) end
 ---@return string text With nothing that could steer a terminal.
 function office.printable(text) end
 
+---@param text string
+---@return string text Without its accents, as text_in_ascii() gives it.
+function office.in_ascii(text) end
+
 ---@param seconds integer
 ---@return string
 function office.date(seconds) end

@@ -180,6 +180,8 @@ TEST(an_adjustment_that_could_be_misread_is_refused_with_its_line)
         { "ann,sectros,2,", "there is no criterion \"sectros\"" },
         { "ann,right,2,", "write.right or launch.right" },
         { "ann,words,-1,", "from 0 to 3" },
+        { "ann,total,80,", "from 0 to 15" },
+        { "ann,words,1,Tr\xe8s bien", "not in UTF-8" },
         { "ann,words,NaN,", "a number, not \"NaN\"" },
         { "ann,words,2,5,good", "more cells than the header" },
     };
@@ -333,6 +335,7 @@ TEST(a_wrong_call_overwrites_nothing)
                     "no folder or zip nowhere");
     assert_contains(EXPECT(2, GRADE "--jobs 0").err, "--jobs takes");
     assert_contains(EXPECT(2, GRADE "--seed x").err, "--seed takes");
+    assert_contains(EXPECT(2, "warplab grade " DOUBLING " --out mraks --replay ann").err, "no folder mraks");
     assert_contains(EXPECT(2, "flock marks " GRADE).err, "another `warplab grade`");
     EXPECT(0, GRADE);
     assert_contains(EXPECT(2, "warplab grade coalescing class --out marks").err, "marks of the lab doubling");

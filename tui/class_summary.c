@@ -92,8 +92,9 @@ bool class_summary_put(const json_t *report, const char *folder)
 
     put_line("Lab      ",
              text_format("%s, version %s", get_text(report, "title"), get_text(report, "version")));
-    printf("Marks    %g of %g students, with a mean of %.1f of %g\n", get_number(report, "marked"),
-           get_number(report, "students"), get_number(report, "mean"), get_number(report, "max_points"));
+    printf("Marks    %g of %g students, with a mean of %.1f of %g%s\n", get_number(report, "marked"),
+           get_number(report, "students"), get_number(report, "mean"), get_number(report, "max_points"),
+           get_integer(report, "open") > 0 ? " so far" : "");
     if (get_flag(report, "from_csv"))
         puts("         They are unverified: they come from CSV files, which anyone can edit.");
     if (json_object_get(report, "changed"))

@@ -124,6 +124,11 @@ static enum exit_status mark_class(struct pool *pool, const json_t *call)
 static enum exit_status run(json_t *call)
 {
     struct error err;
+    if (json_object_get(call, "replay") && !file_exists(get_text(call, "out"))) {
+        fail(&err, "there is no folder %s; --replay needs the one that holds the marks",
+             get_text(call, "out"));
+        return refuse(&err);
+    }
     char *folder = take_folder(get_text(call, "out"), &err);
     struct pool pool = { .session = folder ? office_open(folder, "", NULL, NULL, &err) : NULL,
                          .folder = folder,

@@ -3,6 +3,7 @@ local csv = require("grading.csv")
 local files = require("grading.files")
 local host = require("scripts.api.host")
 local mistakes = require("scripts.api.mistakes")
+local office = require("grading.office")
 local store = require("grading.class.store")
 
 local adjustments = {}
@@ -51,7 +52,7 @@ local function understand(sheet, row, whole)
         mistakes.raise('the points are a number, not "%s"', text)
     elseif points and SIGNS[key] and points * SIGNS[key] < 0 then
         mistakes.raise("%s is added to the total, so write it as %g", key, -points)
-    elseif points and not SIGNS[key] and (points < 0 or line and points > line.max_points) then
+    elseif points and not SIGNS[key] and (points < 0 or points > (line or whole).max_points) then
         mistakes.raise("this takes the place of the mark for %s, so it is from 0 to %g; to add or take away, use "
             .. "bonus or penalty", key, (line or whole).max_points)
     end
@@ -78,7 +79,7 @@ function adjustments.read(whole, other)
     for _, path in ipairs(paths) do
         local sheet = read_table(path)
         for _, row in ipairs(sheet.rows) do
-            csv.check_width(sheet, row)
+            csv.check_row(sheet, row)
             local is_understood, adjustment = pcall(understand, sheet, row, whole)
             list[#list + 1] = is_understood and adjustment or csv.refuse(sheet, row, "%s", adjustment)
         end
@@ -103,13 +104,15 @@ function adjustments.give(list, adjustment)
     list[#list + 1] = adjustment
 end
 
----Whether its line shows another answer than the student's present one. Spreadsheets tidy spaces and signs.
+---Whether its line shows another answer than the student's present one. Spreadsheets tidy spaces and signs,
+---and rewrite numbers and dates.
 ---@param adjustment grading.Adjustment
 ---@param answer any
 ---@return boolean
 function adjustments.is_outdated(adjustment, answer)
     local function letters(text)
-        return (tostring(text):gsub("%A", ""))
+        local plain = office.printable(tostring(text))
+        return (plain:gsub(plain:find("%a%a") and "[%s%p]" or "[%s%p%d]", ""))
     end
     return adjustment.answer ~= "" and letters(adjustment.answer) ~= letters(answer)
 end
@@ -119,7 +122,7 @@ end
 function adjustments.ask_for(wanted)
     local path = store.path(OWN_FILE)
     if not host.exists(path) then
-        store.write(OWN_FILE, csv.line(COLUMNS))
+        store.write(OWN_FILE, "\u{feff}" .. csv.line(COLUMNS)) -- Without the mark, Excel garbles accents.
     end
     local sheet, text, columns, lines = read_table(path), files.contents(path), {}, {}
     for i, heading in ipairs(sheet.header) do

@@ -62,13 +62,15 @@ end
 ---@param list grading.Adjustment[]
 ---@param roster? grading.Roster
 local function hand_out(list, roster)
-    local by_id = {}
+    local by_id, by_number = {}, {}
     for _, student in ipairs(class.students) do
-        by_id[student.id:lower()] = student
+        local number = Roster.plain_id(student.id)
+        by_id[student.id:lower()], by_number[number] = student, by_number[number] == nil and student
     end
     for _, adjustment in ipairs(list) do
         local person = roster and roster:find(adjustment.student)
-        local student = by_id[adjustment.student:lower()] or person and by_id[person.id:lower()]
+        local student = by_id[adjustment.student:lower()] or by_number[Roster.plain_id(adjustment.student)]
+            or person and by_id[person.id:lower()]
         if student then
             adjustments.give(student.adjustments, adjustment)
         elseif adjustment.points then

@@ -2,6 +2,7 @@
 local files = require("grading.files")
 local mistakes = require("scripts.api.mistakes")
 local native = require("grading.native")
+local starters = require("grading.starters")
 local submit = require("grading.submit")
 
 local intake = {}
@@ -21,10 +22,12 @@ local HARMLESS = { pdf = true, md = true, html = true, csv = true, png = true, j
 ---@field remark? grading.Note What may explain a low mark, and is no fault of the marking.
 ---@field notes grading.Note[]
 ---@field doubt? string Why a file that seems to be missing may not be.
+---@field unsure table<string, boolean> The files of which it may hold the wrong copy.
 ---@field student? string The name that its own note gives.
 
 ---@class grading.Candidate: grading.File
 ---@field time? number When `warplab submit` made its zip.
+---@field name? string What the lab calls it, if marking reads it.
 
 ---@param list grading.File[]
 ---@return table note What `warplab submit` wrote, if it made this.
@@ -37,6 +40,13 @@ local function note_in(list)
     return {}
 end
 
+---Higher for a later upload: Canvas's number for it, or else the one in "tile-2.cu" or "tile (2).cu".
+---@param file grading.File
+---@return integer?
+local function upload_number(file)
+    return file.upload or tonumber(file.path:match("[-(](%d%d?)%)?%.%a+$") or "")
+end
+
 ---The files, with each zip among them replaced by what it holds.
 ---@param list grading.File[]
 ---@param lab warplab.Lab
@@ -45,7 +55,7 @@ end
 ---@return grading.Candidate[]
 local function unpacked(list, lab, taken, doubt)
     local candidates, zips, count, size = {}, 0, 0, 0
-    local function add(inner, prefix)
+    local function add(inner, prefix, upload)
         local note = note_in(inner)
         if type(note.lab) == "string" and note.lab ~= lab.name then
             return doubt("misnamed", ("%sis work on the lab %s"):format(prefix == "" and "this " or
@@ -66,34 +76,19 @@ local function unpacked(list, lab, taken, doubt)
                 end
                 zips, size = zips + 1, size + #(bytes or "")
                 if within then
-                    add(within, path .. "/")
+                    add(within, path .. "/", upload or upload_number(file))
                 else
                     doubt("unreadable", ("%s: %s"):format(path, reason))
                 end
             elseif files.name(path) ~= "" then
                 candidates[#candidates + 1] = { path = path, time = tonumber(note.time), is_link = file.is_link,
-                    location = file.location, archive = file.archive, position = file.position }
+                    location = file.location, archive = file.archive, position = file.position,
+                    upload = upload or upload_number(file) }
             end
         end
     end
     add(list, "")
     return candidates
-end
-
----A whole work folder also holds other labs, whose files have the same names, and perhaps released solutions.
----@param candidates grading.Candidate[]
----@param lab warplab.Lab
----@return grading.Candidate[]
-local function of_this_lab(candidates, lab)
-    local all, own, has_others = {}, {}, false
-    for _, file in ipairs(candidates) do
-        local parent = file.path:match("([^/]*)/[^/]*$")
-        if parent ~= "solutions" then
-            all[#all + 1], own[#own + 1] = file, parent == lab.name and file or nil
-            has_others = has_others or parent and parent ~= lab.name and not parent:lower():find("%.zip$")
-        end
-    end
-    return #own > 0 and has_others and own or all
 end
 
 ---Browsers and platforms number a second upload, and editors add an ending of their own.
@@ -105,7 +100,16 @@ local function proper_name(file, wanted)
     local plain = name:gsub("%-%d+(%.%a+)$", "%1")
     local is_results = plain:lower() == submit.RESULTS
         or plain:lower():find("%.csv$") and (files.read(file, LARGEST_FILE) or ""):lower():find("criterion")
+    if ("/" .. file.path):find("/solutions/[^/]*$") then
+        return nil -- Where `warplab update` puts released ones.
+    end
     return wanted[plain:lower()] or plain:find("^[%w_-]+%.cuh$") and plain or is_results and submit.RESULTS or nil
+end
+
+---@param path string
+---@return boolean
+local function is_source(path)
+    return path:lower():find("%.cu$") ~= nil or path:lower():find("%.lua$") ~= nil
 end
 
 ---@param path string
@@ -113,69 +117,137 @@ end
 local function may_be_work(path)
     local name = files.name(path):lower()
     local is_spare = name:find("%.%d+%.%a+$") or name:find("%.new%.%a+$") or name:find("~$") or name:find("^readme")
+        or ("/" .. path):find("/solutions/[^/]*$")
     return not (is_spare or name == submit.NOTE or HARMLESS[name:match("%.(%w+)$")])
 end
 
----The later of two zips wins; of two files with no time, the one that has the lab's own name for it.
----@param file grading.Candidate
----@param name string
----@return number
-local function rank(file, name)
-    return 2 * (file.time or 0) + (files.name(file.path) == name and 1 or 0)
+---@param file grading.File
+---@return string
+local function folder_of(file)
+    return file.path:match("^(.*)/") or ""
+end
+
+---A whole work folder also holds other labs, with some files of the same names. Beside this lab's own folder,
+---one that holds nothing but this lab's steps is a second copy, and any other is another lab's.
+---@param candidates grading.Candidate[]
+---@param lab warplab.Lab
+---@return table<string, boolean> is_foreign By folder.
+local function other_labs(candidates, lab)
+    local has_own, has_step, has_more, is_foreign = false, {}, {}, {}
+    for _, file in ipairs(candidates) do
+        local folder = folder_of(file)
+        has_own = has_own or file.name and files.name(folder) == lab.name or false
+        has_step[folder] = has_step[folder] or file.name and file.name ~= starters.ANSWERS and is_source(file.name)
+        has_more[folder] = has_more[folder] or not file.name and is_source(file.path) and may_be_work(file.path)
+    end
+    for _, file in ipairs(has_own and candidates or {}) do
+        local folder = folder_of(file)
+        is_foreign[folder] = folder ~= "" and not folder:lower():find("%.zip$") and files.name(folder) ~= lab.name
+            and (has_more[folder] or not has_step[folder])
+    end
+    return is_foreign
 end
 
 ---@param candidates grading.Candidate[]
 ---@param lab warplab.Lab
 ---@return table<string, grading.Candidate[]> copies Of each file that marking reads, by its proper name.
----@return string strangers The others that may be work, as a list to show.
+---@return grading.Candidate[] others
 local function sorted_out(candidates, lab)
-    local wanted, copies, strangers = {}, {}, {}
+    local wanted, copies, others = {}, {}, {}
     for _, name in ipairs(submit.names(lab)) do
         wanted[name:lower()] = name
     end
     for _, file in ipairs(candidates) do
-        local name = proper_name(file, wanted)
-        if name then
-            copies[name] = copies[name] or {}
-            table.insert(copies[name], file)
-        elseif may_be_work(file.path) and #strangers < MOST_NAMED then
-            strangers[#strangers + 1] = file.path
+        file.name = proper_name(file, wanted)
+    end
+    local is_foreign = other_labs(candidates, lab)
+    for _, file in ipairs(candidates) do
+        if file.name and not is_foreign[folder_of(file)] then
+            copies[file.name] = copies[file.name] or {}
+            table.insert(copies[file.name], file)
+        elseif not is_foreign[folder_of(file)] or file.name ~= starters.ANSWERS and is_source(file.name or "") then
+            others[#others + 1] = file
         end
     end
-    return copies, table.concat(strangers, ", ")
+    return copies, others
+end
+
+---The files left over that may be work. So may a spare copy or a print-out, if it is named like one that is absent.
+---@param others grading.Candidate[]
+---@param absent string[]
+---@return string list To show.
+local function strangers_among(others, absent)
+    local stems, paths = {}, {}
+    for _, name in ipairs(absent) do
+        stems[name:lower():match("^[%w_]*")] = true
+    end
+    for _, file in ipairs(others) do
+        local is_stranger = may_be_work(file.path) or stems[files.name(file.path):lower():match("^[%w_]*")]
+        paths[#paths + 1] = is_stranger and #paths < MOST_NAMED and file.path or nil
+    end
+    return table.concat(paths, ", ")
+end
+
+---@param a grading.Candidate
+---@param b grading.Candidate
+---@return number Above 0 if a came after b, and 0 if nothing tells.
+local function lateness(a, b)
+    return a.time and b.time and a.time ~= b.time and a.time - b.time or (a.upload or 0) - (b.upload or 0)
+end
+
+---@param name string
+---@param file grading.Candidate
+---@return string? text
+---@return string? reason
+local function read_work(name, file)
+    local text, reason = files.read(file, LARGEST_FILE)
+    if text and name ~= submit.RESULTS then
+        reason = text:find("\0", 1, true) and "it is binary or UTF-16, not UTF-8 text"
+            or text == "" and is_source(name) and "it is empty, as a failed upload is" or nil
+    end
+    return not reason and text or nil, reason
 end
 
 ---@param name string
 ---@param copies grading.Candidate[]
 ---@param doubt fun(problem: string, detail: string)
----@return string? text Of the copy that ranks highest.
+---@return string? text Of the latest copy.
 ---@return string? rivalry If another differs from it.
+---@return boolean is_unsure One that differs or cannot be read may be later.
 local function choose(name, copies, doubt)
-    local best, best_text, rivals
+    local best, best_text, rival, hashes = nil, nil, nil, {}
     for _, file in ipairs(copies) do
-        local text, reason = files.read(file, LARGEST_FILE)
-        if not text or name ~= submit.RESULTS and text:find("\0", 1, true) then
-            doubt("unreadable", ("%s: %s"):format(file.path, reason or "it is binary or UTF-16, not UTF-8 text"))
-        else
-            rivals = best and text ~= best_text and ("%s and %s differ"):format(best.path, file.path) or rivals
-            if not best or rank(file, name) >= rank(best, name) then
-                best, best_text = file, text
-            end
+        local text, reason = read_work(name, file)
+        hashes[file] = text and native.sha256(text)
+        if not text then
+            doubt("unreadable", ("%s: %s"):format(file.path, reason))
+        elseif not best or lateness(file, best) > 0 then
+            best, best_text = file, text
         end
     end
-    return best_text, rivals and best and ("%s; %s was marked"):format(rivals, best.path)
+    if not best then
+        return nil, nil, false
+    end
+    local is_unsure = false
+    for _, file in ipairs(copies) do
+        if hashes[file] ~= hashes[best] then
+            rival, is_unsure = hashes[file] and file or rival, is_unsure or lateness(best, file) <= 0
+        end
+    end
+    return best_text, rival and ("%s and %s differ; %s"):format(best.path, rival.path,
+        is_unsure and "nothing tells which is the later" or "the first is the later, and was marked"), is_unsure
 end
 
 ---@param list grading.File[] All that the student sent.
 ---@param lab warplab.Lab
 ---@return grading.Intake
 function intake.take(list, lab)
-    local taken, rivalry = { texts = {}, notes = {} }, nil
+    local taken, rivalry = { texts = {}, notes = {}, unsure = {} }, nil
     local function doubt(problem, detail)
         taken.notes[#taken.notes + 1] = #taken.notes < MOST_NAMED and { problem = problem, detail = detail } or nil
         taken.doubt = taken.doubt or detail
     end
-    local copies, strangers = sorted_out(of_this_lab(unpacked(list, lab, taken, doubt), lab), lab)
+    local copies, others = sorted_out(unpacked(list, lab, taken, doubt), lab)
     local names, absent = mistakes.keys(copies), {}
     if #names > #submit.names(lab) + MOST_HEADERS then
         doubt("unreadable", ("it holds over %d headers"):format(MOST_HEADERS))
@@ -183,13 +255,15 @@ function intake.take(list, lab)
     end
 
     for _, name in ipairs(names) do
-        local text, own_rivalry = choose(name, copies[name], doubt)
-        taken.texts[name], rivalry = text, rivalry or own_rivalry
+        local text, own_rivalry, is_unsure = choose(name, copies[name], doubt)
+        taken.texts[name], taken.unsure[name], rivalry = text, is_unsure, rivalry or own_rivalry
+        taken.doubt = taken.doubt or is_unsure and own_rivalry or nil
     end
     for _, name in ipairs(submit.names(lab)) do
         absent[#absent + 1] = not taken.texts[name] and name or nil
     end
     taken.notes[#taken.notes + 1] = rivalry and { problem = "twice submitted", detail = rivalry }
+    local strangers = strangers_among(others, absent)
     if #absent > 0 and strangers ~= "" then
         doubt("misnamed", ("it lacks %s, and holds %s"):format(table.concat(absent, ", "), strangers))
     elseif not taken.doubt then

@@ -55,7 +55,7 @@ local function sheet_person(class, student)
     end
     local person
     for _, word in ipairs(own and { own.id, table.unpack(own.aliases) } or {}) do
-        person = person or roster.by_alias[word:lower()]
+        person = person or roster.by_alias[roster.plain_id(word)]
     end
     return person or own and own.name and roster:find_alias(own.name) or nil
 end
@@ -101,7 +101,8 @@ end
 local function empty_report(class)
     local report = { title = class.lab.title, version = tostring(class.lab.version), seed = class.choices.seed,
         from_csv = class.choices.from_csv, max_points = class.scheme.max_points, students = #class.students,
-        marked = 0, mean = 0, criteria = {}, bands = {}, gpu = {}, problems = runner.merge({}, class.problems) }
+        marked = 0, open = 0, mean = 0, criteria = {}, bands = {}, gpu = {},
+        problems = runner.merge({}, class.problems) }
     for i, line in ipairs(class.scheme.lines) do
         report.criteria[i] = { criterion = line.key, title = line.title, pass = 0, partial = 0, fail = 0, pending = 0,
             flagged = 0, order = i }
@@ -134,6 +135,7 @@ local function add_to_report(report, class, student, found)
         local band = report.bands[math.min(math.floor(BANDS * found.points / math.max(report.max_points, 1e-9)) + 1,
             BANDS)]
         band.students, report.marked = band.students + 1, report.marked + 1
+        report.open = report.open + (found.is_final and 0 or 1)
         report.mean = report.mean + (found.points - report.mean) / report.marked
     end
 end

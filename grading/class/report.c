@@ -42,8 +42,7 @@ static void put_table(FILE *page, const char *title, const json_t *rows, const c
         html_printf(page, "<th>%s", *column);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        html_printf(page, "\n<tr class='%s'>",
-                    json_is_false(json_object_get(row, "needs_you")) ? "faint" : "");
+        fputs("\n<tr>", page);
         for (const char *const *column = columns; *column; column++) {
             if (json_is_number(json_object_get(row, *column)))
                 html_printf(page, "<td>%g", get_number(row, *column));
@@ -55,6 +54,20 @@ static void put_table(FILE *page, const char *title, const json_t *rows, const c
 }
 #define PUT_TABLE(page, title, rows, ...) put_table(page, title, rows, (const char *[]){ __VA_ARGS__, NULL })
 
+/* Free text waits for nearly everyone, and would bury the rest. */
+static void put_problems(FILE *page, const char *title, const json_t *problems, bool needs_you)
+{
+    json_t *rows = json_array(), *problem;
+    size_t index;
+
+    json_array_foreach (problems, index, problem)
+        if (get_flag(problem, "needs_you") == needs_you &&
+            !text_equal(get_text(problem, "problem"), "pending"))
+            json_array_append(rows, problem);
+    PUT_TABLE(page, title, rows, "student", "name", "problem", "detail");
+    json_decref(rows);
+}
+
 bool class_report_save(const char *path, const json_t *report, struct error *err)
 {
     struct html html;
@@ -64,6 +77,12 @@ bool class_report_save(const char *path, const json_t *report, struct error *err
                 "<p>Version %s. %g of %g students have a mark, and their mean is %.1f of %g.</p>\n",
                 get_text(report, "version"), get_number(report, "marked"), get_number(report, "students"),
                 get_number(report, "mean"), get_number(report, "max_points"));
+    if (get_integer(report, "open") > 0)
+        html_printf(
+            html.page,
+            "<p class='bad'>Of those marks, %g are not final. Points that wait for you are left out of the "
+            "mean and the spread.</p>\n",
+            get_number(report, "open"));
     if (get_flag(report, "from_csv"))
         fputs("<p class='bad'>These marks are unverified: they come from the students' own CSV files, which "
               "anyone can edit.</p>\n",
@@ -80,7 +99,7 @@ bool class_report_save(const char *path, const json_t *report, struct error *err
               "student", "value");
     PUT_TABLE(html.page, "Totals that changed", json_object_get(report, "changes"), "student", "name",
               "before", "after", "reason");
-    PUT_TABLE(html.page, "Problems", json_object_get(report, "problems"), "student", "name", "problem",
-              "detail");
+    put_problems(html.page, "For you to look at", json_object_get(report, "problems"), true);
+    put_problems(html.page, "For the record", json_object_get(report, "problems"), false);
     return html_save(&html, path, err);
 }

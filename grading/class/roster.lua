@@ -1,6 +1,7 @@
 -- The people of a class, and which of them a submission is from.
 local csv = require("grading.csv")
 local mistakes = require("scripts.api.mistakes")
+local office = require("grading.office")
 
 ---@class grading.Person
 ---@field id string
@@ -22,18 +23,25 @@ Roster.IDS = {
     "username", "login", "sis login id", "netid", "email", "email address", "e-mail",
 }
 
----"Lovelace, Ada", "Ada Lovelace" and Canvas's "lovelaceada" all have a form in common.
+---"Lovelace, Ada", "Ada Lovelace" and Canvas's "lovelaceada" all have a form in common, with accents or without.
 ---@param name string
 ---@return string[]
 local function name_forms(name)
     local words, forms = {}, {}
-    for word in name:lower():gsub("\u{a0}", " "):gsub("['.-]", ""):gmatch("[^%s,_]+") do
-        words[#words + 1] = word
+    for word in office.in_ascii((name:gsub("\u{a0}", " "))):lower():gmatch("[^%s,_]+") do
+        words[#words + 1] = word:gsub("%p", "")
     end
     for i = 1, #words do
         forms[i] = "name:" .. table.concat(words, "", i) .. table.concat(words, "", 1, i - 1)
     end
     return forms
+end
+
+---A spreadsheet saves the id 00123 as 123, or as 123.0.
+---@param id string
+---@return string
+function Roster.plain_id(id)
+    return id:gsub("%.0$", ""):match("^0*(%d+)$") or id:lower()
 end
 
 ---@param sheet grading.Table
@@ -55,7 +63,7 @@ function Roster:add(row, id, name, alias_columns)
     end
     for _, column in ipairs(alias_columns) do
         local alias = csv.cell(self.table, row, column):lower()
-        person.aliases[#person.aliases + 1] = alias ~= "" and alias or nil
+        person.aliases[#person.aliases + 1] = alias ~= "" and Roster.plain_id(alias) or nil
         person.aliases[#person.aliases + 1] = alias:match("^(.+)@")
     end
     for _, list in ipairs({ person.aliases, name_forms(name) }) do
@@ -69,7 +77,7 @@ end
 ---@param word string An alias or a name.
 ---@return grading.Person?
 function Roster:find_alias(word)
-    return self.by_alias[word:lower()] or self.by_alias[name_forms(word)[1]] or nil
+    return self.by_alias[Roster.plain_id(word)] or self.by_alias[name_forms(word)[1]] or nil
 end
 
 ---@param word string An id, an alias or a name.
@@ -121,7 +129,7 @@ function Roster.read(path)
 
     for _, row in ipairs(sheet.rows) do
         local id, name = csv.cell(sheet, row, id_column), csv.cell(sheet, row, name_column)
-        csv.check_width(sheet, row)
+        csv.check_row(sheet, row)
         if id == "" then
             csv.refuse(sheet, row, 'this student has nothing under "%s"', sheet.header[id_column])
         elseif name == "" and given and family then

@@ -7,6 +7,10 @@ local submit = require("grading.submit")
 
 local senders = {}
 
+-- A name may hold underscores, and a student may send text or a link in place of a file.
+local CANVAS_NAMES =
+    { "^([^/_]+)_(%d+)_(%d+)_(.+)$", "^([^/%d]+)_(%d+)_(%d+)_(.+)$", "^([^/_]+)_(%d+)_(%d*)(%l+%.html)$" }
+
 ---@class grading.Sender
 ---@field id string
 ---@field name? string
@@ -19,20 +23,20 @@ local senders = {}
 ---@param path string
 ---@return table? sender
 ---@return string rest
+---@return integer? upload Canvas's number for the file.
 local function from_platform(path)
     local name, id, rest = path:match("^([^/]*)_(%d+)_assignsubmission_%l+_?/?(.*)$")
     if name then
         return { id = id, name = name, platform = "moodle" }, rest
     end
     local plain, late = path:gsub("^([^/]-)_LATE_(%d+_)", "%1_%2")
-    name, id, rest = plain:match("^([^/_]+)_(%d+)_%d+_(.+)$")
-    -- A name may hold underscores, and a student may send text or a link in place of a file.
-    for _, pattern in ipairs({ "^([^/%d]+)_(%d+)_%d+_(.+)$", "^([^/_]+)_(%d+)_(%l+%.html)$" }) do
+    local upload
+    for _, pattern in ipairs(CANVAS_NAMES) do
         if not name then
-            name, id, rest = plain:match(pattern)
+            name, id, upload, rest = plain:match(pattern)
         end
     end
-    return name and { id = id, name = name, platform = "canvas", is_late = late > 0 }, rest
+    return name and { id = id, name = name, platform = "canvas", is_late = late > 0 }, rest, tonumber(upload or "")
 end
 
 ---"coalescing-ann (1).zip" is ann's.
@@ -128,7 +132,7 @@ function senders.read(path, lab, except)
     local prefix = wrapper_of(list, lab)
     for _, file in ipairs(list) do
         local whole = file.path:sub(#prefix + 1)
-        local sender, rest = from_platform(whole)
+        local sender, rest, upload = from_platform(whole)
         local folder, inside = whole:match("^([^/]+)/(.*)$")
         if not sender and folder and folder ~= ".." then
             sender, rest = { id = folder }, inside
@@ -142,7 +146,7 @@ function senders.read(path, lab, except)
                 by_id[key], found[#found + 1] = sender, sender
             end
             by_id[key].is_late = by_id[key].is_late or sender.is_late
-            file.path = rest
+            file.path, file.upload = rest, upload
             table.insert(by_id[key].files, file)
         elseif whole ~= "" then
             strays[#strays + 1] = whole

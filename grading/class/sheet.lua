@@ -32,9 +32,9 @@ local function read_canvas(path)
     local found = { roster = Roster.new(export, "canvas") }
     for _, row in ipairs(export.rows) do
         local id, name = csv.cell(export, row, "id"):gsub("%.0$", ""), csv.cell(export, row, "student")
-        csv.check_width(export, row)
-        if name:lower():find("^%s*points possible") then
-            found.possible = row
+        csv.check_row(export, row)
+        if id == "" and name ~= "" and #found.roster.people == 0 then
+            found.possible = row -- "Points Possible", in any language.
         elseif id ~= "" and not id:find("^%d+$") then
             return nil -- Somebody's own list, with the same three headings.
         elseif id ~= "" and name ~= "Student, Test" and name ~= "Test Student" then
@@ -67,7 +67,7 @@ local function read_moodle(path)
             end
             found.most = first[export.columns["maximum grade"] or found.column and found.column + 1]
             for _, row in ipairs(export.rows) do
-                csv.check_width(export, row)
+                csv.check_row(export, row)
                 found.roster:add(row, participant(row[identifier])
                     or csv.refuse(export, row, 'its identifier is not like "%s"', first[identifier]) or "",
                     csv.cell(export, row, export.columns["full name"] or identifier + 1),
@@ -117,6 +117,9 @@ function sheet.choose_column(found, lab, choice)
     end
     found.column = fitting[1]
     found.most = found.most or found.possible and found.possible[found.column]
+    if (found.most or "") ~= "" and not csv.number(found.most) then
+        csv.refuse(export, found.possible, 'the points possible should be a number, not "%s"', found.most)
+    end
 end
 
 ---The last byte of the cell that begins at `start`.
@@ -162,7 +165,7 @@ end
 ---@param max_points number
 ---@return string text
 ---@return integer filled
----@return string? remark If the marks were scaled.
+---@return string? remark If the marks were scaled, or could not be.
 function sheet.fill(found, marks, max_points)
     local export, most, changes, filled = found.roster.table, csv.number(found.most or ""), {}, 0
     local scale = most and most > 0 and max_points > 0 and most / max_points or 1
@@ -177,7 +180,8 @@ function sheet.fill(found, marks, max_points)
         changes[person.row.line], filled = cells, filled + 1
     end
     return patched(export, changes), filled,
-        scale ~= 1 and ("scaled from the lab's %g points to the sheet's %g"):format(max_points, most) or nil
+        scale ~= 1 and ("scaled from the lab's %g points to the sheet's %g"):format(max_points, most)
+        or not most and ("out of %g, since the sheet gives no maximum"):format(max_points) or nil
 end
 
 ---@param path string

@@ -1,5 +1,6 @@
 -- The class: everyone who sent something or is on the roster, each once, with their files put ready for marking.
 local claims = require("grading.class.claims")
+local entry = require("grading.entry")
 local intake = require("grading.class.intake")
 local native = require("grading.native")
 local office = require("grading.office")
@@ -24,16 +25,46 @@ local function claimed_name(sender, lab)
     return rows and student ~= "" and student or nil
 end
 
+---An id has to come back unchanged from adjustments.csv, whatever bytes its folder's name had.
+---@param id string
+---@return string
+local function writable(id)
+    local function escape(byte)
+        return ("%%%02X"):format(byte:byte())
+    end
+    local is_text = utf8.len(id) and office.printable(id) == id
+    return (id:gsub(is_text and "%c" or "[%c\128-\255]", escape):gsub("^[ ']", escape):gsub(" $", escape))
+end
+
+---Where two of a platform's people have the name of one on the roster, it cannot be told which that is.
+---@param found grading.Sender[]
+---@param roster? grading.Roster
+---@return table<grading.Sender, grading.Person>
+local function people_of(found, roster)
+    local people, namesakes = {}, {}
+    for _, sender in ipairs(found) do
+        local person = roster and roster:identify(sender)
+        people[sender] = person
+        if person and sender.platform then
+            namesakes[person] = (namesakes[person] or 0) + 1
+        end
+    end
+    for sender, person in pairs(people) do
+        people[sender] = (not sender.platform or namesakes[person] == 1 or sender.id == person.id) and person or nil
+    end
+    return people
+end
+
 ---@param sender grading.Sender
 ---@param lab warplab.Lab
 ---@param roster? grading.Roster
+---@param person? grading.Person Whom the name of its file or folder fits.
 ---@return string id
 ---@return grading.Person? person
-local function identify(sender, lab, roster)
-    local person = roster and roster:identify(sender)
+local function identify(sender, lab, roster, person)
     local claimed = not person and sender.is_nameless and claimed_name(sender, lab)
     person = person or claimed and roster and roster:find(claimed) or nil
-    return person and person.id or claimed or sender.id, person
+    return person and person.id or writable(claimed or sender.id), person
 end
 
 ---Two numbers from one platform are two people, however alike their names.
@@ -85,16 +116,17 @@ function students.gather(path, lab, roster, except)
         list[i].person, by_id[person.id:lower()] = person, list[i]
     end
     local found, strays = senders.read(path, lab, except)
+    local people = people_of(found, roster)
     for _, sender in ipairs(found) do
-        local id, person = identify(sender, lab, roster)
+        local id, person = identify(sender, lab, roster, people[sender])
         local student = by_id[id:lower()]
         if student and (student.person ~= person or is_someone_else(student, sender)) then
-            id = ("%s_%s"):format(sender.name, sender.id)
+            id = writable(("%s_%s"):format(sender.name or "folder", sender.id))
             student = by_id[id:lower()]
         end
         local rival = student and sender.is_nameless and not is_copy(sender, student.sender) and student or nil
         if rival then
-            id = sender.id
+            id = writable(sender.id)
             student = by_id[id:lower()]
         end
         if not student then
@@ -111,6 +143,16 @@ function students.gather(path, lab, roster, except)
     return list, strays
 end
 
+---One slip in the file of answers hides them all, though the instructor could still read them.
+---@param student grading.Student
+local function check_answers(student)
+    local _, reason = entry.read_answers(store.path("work/" .. student.key))
+    if reason then
+        table.insert(student.notes, { problem = "unreadable", detail = reason })
+        student.unread_answers = reason
+    end
+end
+
 ---Copies the student's files into the output folder.
 ---@param student grading.Student
 ---@param lab warplab.Lab
@@ -125,8 +167,8 @@ function students.stage(student, lab, from_csv)
     local taken, has_work = intake.take(sender.files, lab), false
     sender.files, student.names, student.doubt = {}, {}, not from_csv and taken.doubt or nil
     for _, name in ipairs(from_csv and { submit.RESULTS } or submit.names(lab)) do
-        student.names[name] = taken.texts[name] ~= nil
-        has_work = has_work or student.names[name]
+        student.names[name] = taken.texts[name] ~= nil and not taken.unsure[name]
+        has_work = has_work or taken.texts[name] ~= nil
     end
     for _, note in ipairs(taken.notes) do
         local is_beside_the_point = from_csv and has_work and note.problem == "misnamed"
@@ -144,7 +186,11 @@ function students.stage(student, lab, from_csv)
     student.notes[#student.notes + 1] = sender.is_late
         and { problem = "late", detail = "Canvas marks it so; a penalty goes in adjustments.csv", is_settled = true }
         or nil
-    return has_work and store.keep_work(student.key, taken.texts) or nil
+    local hash = has_work and store.keep_work(student.key, taken.texts) or nil
+    if hash and not from_csv then
+        check_answers(student)
+    end
+    return hash
 end
 
 return students

@@ -12,8 +12,9 @@ local verdict = {}
 ---@field person? grading.Person On the roster.
 ---@field sender? grading.Sender Nil if they sent nothing.
 ---@field basis? string Nil if nothing that they sent can be marked.
----@field names? table<string, boolean> The files found.
+---@field names? table<string, boolean> The files found, and not in doubt.
 ---@field doubt? string
+---@field unread_answers? string Why.
 ---@field notes grading.Note[]
 ---@field adjustments grading.Adjustment[]
 
@@ -128,8 +129,10 @@ function verdict.of(student, record, whole)
         provisional = provisional or mark.provisional
         for _, result in ipairs(mark.criteria) do
             local key = scheme.key(mark.step, result)
-            if student.doubt and result.status == "fail" and lacks_file(student, whole.by_key[key]) then
-                result.status, result.points, result.reason = "flagged", nil, student.doubt
+            local doubt = result.question and student.unread_answers
+                or student.doubt and lacks_file(student, whole.by_key[key]) and student.doubt
+            if doubt and (result.status == "fail" or result.status == "partial") then
+                result.status, result.points, result.reason = "flagged", nil, doubt
             end
             found.results[key] = result
         end

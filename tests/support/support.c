@@ -92,6 +92,7 @@ json_t *csv_rows(const char *text)
     struct error err;
 
     put_file(path, text);
+    text += text_starts_with(text, "\ufeff") ? strlen("\ufeff") : 0;
     struct table *table =
         table_read(path, (const char *[]){ keep(strndup(text, strcspn(text, ",\r\n"))), NULL }, &err);
     if (!table)
