@@ -149,22 +149,28 @@ function course.reset(request)
     return runner.merge(course.view(request), { kept = kept })
 end
 
+---The figure that the student is working on: the first that earns points, or else the last that is shown.
 ---@param step warplab.Step
 ---@return warplab.Criterion?
 ---@return integer? position
-local function first_measured(step)
+local function main_measure(step)
+    local position
     for i, criterion in ipairs(step.criteria) do
         if criterion.measure and not criterion.gpu then
-            return criterion, i
+            position = i
+            if criterion.points > 0 then
+                break
+            end
         end
     end
+    return step.criteria[position], position
 end
 
 ---@param mark grading.Mark
 ---@param sitting grading.Sitting
 ---@return grading.Attempt
 local function attempt_of(mark, sitting)
-    local criterion, position = first_measured(sitting.step)
+    local criterion, position = main_measure(sitting.step)
     local result = mark.criteria[position] or {}
     local attempt = { number = 1, time = native.now(), hash = sitting.work.code_hash, points = mark.points,
         status = "ok", value = result.value, threshold = result.threshold,
@@ -228,7 +234,7 @@ function course.explore(request)
     end
 
     local function yours(fields, name)
-        local case = Lab.named(step.cases, name or rubric.measured_case(step, (first_measured(step))),
+        local case = Lab.named(step.cases, name or rubric.measured_case(step, (main_measure(step))),
             "this step has no case")
         return runner.merge(entry.config(step, present, case), { cpu = false }, fields or {})
     end
@@ -238,7 +244,7 @@ function course.explore(request)
     end
     local own = yours()
     own.device = own.device or warplab.backend() == "sim" and step.profile or nil
-    local criterion = first_measured(step)
+    local criterion = main_measure(step)
     if criterion and type(criterion.measure) == "string" and criterion.measure ~= "kernel_ms" then
         warplab.plot({ title = criterion.title, x = "stage", y = tostring(criterion.measure) })
     end

@@ -21,7 +21,7 @@ local MANY_THREADS = 1 << 24 -- A slip in a formula should be a message, not an 
 ---@field answers table<string, any>
 ---@field answers_obstacle? string Why the answers cannot be read.
 ---@field unquoted? table<string, boolean> The answers that are a bare word.
----@field code_hash string Of the kernel and the settings.
+---@field code_hash string Of the kernel, the settings and any headers.
 ---@field hash string Of those and the step's answers.
 
 ---A data file's contents, or else what is wrong with it, with the folder left out of the message.
@@ -94,6 +94,18 @@ function entry.read_answers(folder)
     return answers or {}, reason
 end
 
+---The student's own headers, which any of their kernels may include.
+---@param folder string
+---@return string[] names In order.
+function entry.headers(folder)
+    local names = {}
+    for _, name in ipairs(host.list_folder(folder)) do
+        names[#names + 1] = name:match("^[^.].*%.cuh$")
+    end
+    table.sort(names)
+    return names
+end
+
 ---Lua reads `answer = b` as no answer at all, which the student should hear of.
 ---@param folder string
 ---@return table<string, boolean> names
@@ -126,6 +138,9 @@ function entry.read(step, folder)
         end
         found.obstacle = found.obstacle or reason and { message = reason, file = path }
         texts[#texts + 1] = (text or ""):gsub("\r\n", "\n")
+    end
+    for _, name in ipairs(found.source and entry.headers(folder) or {}) do
+        texts[#texts + 1] = (native.read_text(folder .. "/" .. name) or ""):gsub("\r\n", "\n")
     end
     found.code_hash = native.sha256(table.concat(texts, "\0"))
     found.answers, found.answers_obstacle = entry.read_answers(folder)

@@ -15,7 +15,7 @@ local SHARE = { pass = 1, partial = 0.5, fail = 0 }
 ---@class grading.Options
 ---@field seed? integer Also run a hidden case of each kind, with the size and the input that this seed gives.
 ---@field gpu? boolean With false, criteria on GPU time stay pending even beside a GPU.
----@field pictures? boolean Ask for the first case's picture.
+---@field pictures? boolean Ask for a picture of the last visible case, which is the largest as a rule.
 ---@field called? string What commands call the lab. Default: its name.
 
 ---@class grading.Mark

@@ -2,6 +2,7 @@
 local catalog = require("grading.catalog")
 local course = require("grading.course")
 local csv = require("grading.csv")
+local entry = require("grading.entry")
 local files = require("grading.files")
 local host = require("scripts.api.host")
 local mistakes = require("scripts.api.mistakes")
@@ -36,8 +37,8 @@ end
 function submit.run(request)
     local lab = catalog.find(request.lab)
     local folder, names, packed, included, missing = work.folder(lab), submit.names(lab), {}, {}, {}
-    for _, name in ipairs(host.list_folder(folder)) do
-        names[#names + 1] = name:find("%.cuh$") and name or nil
+    for _, name in ipairs(entry.headers(folder)) do
+        names[#names + 1] = name
     end
     for _, name in ipairs(names) do
         local is_there = host.exists(folder .. "/" .. name)

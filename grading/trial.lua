@@ -73,7 +73,7 @@ function trial.run_all(step, work, options)
     end
     for i, run in ipairs(runs) do
         host.emit({ kind = "case", case = run.case.name, title = run.case.title, hidden = run.hidden })
-        run.row = ending or trial.run(step, work, run.case, { picture = options.pictures and i == 1 })
+        run.row = ending or trial.run(step, work, run.case, { picture = options.pictures and i == #step.cases })
         -- The other cases would end the same way, and an endless loop takes seconds each time.
         if not ending and (run.row.status == "compile_error" or run.row.status == "timeout") then
             ending = runner.merge({ first_seen = run }, run.row)

@@ -18,7 +18,7 @@ local FORMAT = 1
 ---@field status string Of the first case that failed, or "ok".
 ---@field kernel_ms? number Modelled.
 ---@field time_source? string
----@field measure? string The unit of the step's first measured criterion.
+---@field measure? string The unit of the step's main measured criterion.
 ---@field value? number Its figure.
 ---@field threshold? number
 

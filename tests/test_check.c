@@ -104,7 +104,7 @@ TEST(a_mistake_in_settings_fails_the_step_and_says_what_it_is)
 {
     static const char *const mistakes[][2] = {
         { "blok = 64 grid = '2'", "did you mean \"block\"" },
-        { "block = 64\ngrid = (n + 63) / 64", "launch.lua:2" },
+        { "block = 64\ngrid = (n + 63) / 64", "launch.lua:2: words and formulas go in double quotes" },
         { "block = 64 grid = n", "double quotes" },
         { "block = 6.5 grid = '2'", "from 1 to 1024" },
         { "block = 64 grid = 'n / blocks'", "did you mean \"block\"" },
@@ -136,6 +136,8 @@ TEST(answers_that_are_wrong_or_unclear_earn_nothing)
     assert_contains(result(rows, "write", "loaded", "reason"), "thousands or decimals");
     assert_string_equal(result(rows, "write", "words", "status"), "fail");
 
+    put_file("work/doubling/answers.lua", "\npick = b");
+    assert_contains(result(marked(), "write", "pick", "reason"), "double quotes");
     put_file("work/doubling/answers.lua", "loaded = 36");
     assert_contains(result(marked(), "write", "loaded", "reason"), "your own runs");
     put_file("work/doubling/answers.lua", "\npick = = 2");

@@ -228,6 +228,18 @@ TEST(a_save_is_noticed_where_size_and_time_stay_the_same)
     screen_close();
 }
 
+TEST(a_save_of_the_students_own_header_marks_the_step_again)
+{
+    open_step();
+    shell("echo '#define FACTOR 3' >work/doubling/own.cuh && sed -i '1i #include \"own.cuh\"' %s", KERNEL);
+    save("y[i] = FACTOR * x[i];");
+    assert_shows("0/5 points");
+    shell("echo '#define FACTOR 2' >work/doubling/own.cuh");
+    settle();
+    assert_shows("3/5 points");
+    screen_close();
+}
+
 TEST(a_mark_that_was_stopped_does_not_pass_for_a_new_one)
 {
     open_step();
@@ -353,6 +365,7 @@ RUN_TESTS(CASE(the_course_shows_progress_and_resumes_where_it_was_left),
           CASE(hints_open_one_at_a_time_and_stay_open),
           CASE(the_diff_shows_the_students_change_and_a_reset_keeps_it),
           CASE(the_reference_stays_hidden_until_the_step_is_done),
+          CASE(a_save_of_the_students_own_header_marks_the_step_again),
           CASE(a_mark_that_was_stopped_does_not_pass_for_a_new_one),
           CASE(a_save_is_noticed_where_size_and_time_stay_the_same), CASE(each_export_is_one_key),
           CASE(help_lists_the_keys_and_the_mouse_presses_them), CASE(every_screen_survives_every_size),

@@ -9,7 +9,10 @@ lab:key("index", {
     hidden = { three = { 8, 20 }, many = { { size = 960, block = 96 }, { size = 3072, block = 1024 } } },
     second = { regions = { index = "int i = threadIdx.x;\nfor (int b = 0; b < blockIdx.x; b++) i += blockDim.x;" } },
     wrong = {
-        { name = "a fixed block size", edits = { "blockDim.x", "4" }, loses = { "right" } },
+        { name = "a fixed block size", edits = { "blockDim.x", "4" }, loses = { "right", "own" } },
+        { name = "one thread writes them all", loses = { "own" },
+            regions = { index = "if (threadIdx.x + blockIdx.x == 0)" },
+            edits = { "out[i] =", "for (int i = 0; i < gridDim.x * blockDim.x; i++) out[i] =" } },
         { name = "a sum of the two indices", edits = { " * blockDim.x", "" }, status = "wrong" },
     },
 })

@@ -44,7 +44,9 @@ lab:step({
     },
     criteria = {
         { name = "small", title = "Right for blocks of 4", points = 2, cases = { "three" } },
-        { name = "right", title = "Right for any number of blocks of any size", points = 2 },
+        { name = "right", title = "Right for any number of blocks of any size", points = 1 },
+        { name = "own", title = "Each thread writes only its own", points = 1, measure = "global_store_requests",
+            at_most = 1.5 },
     },
     questions = {
         { name = "predict_starter", prediction = true,

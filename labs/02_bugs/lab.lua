@@ -130,8 +130,8 @@ lab:step({
     },
     criteria = {
         { name = "block", title = "Right within one block", points = 1, cases = { "block" } },
-        { name = "right", title = "Right across blocks", points = 3 },
-        { name = "parallel", title = "The threads still share the work", points = 1, measure = "warp_instructions",
+        { name = "right", title = "Right across blocks", points = 2 },
+        { name = "parallel", title = "The threads still share the work", points = 2, measure = "warp_instructions",
             at_most = 5 },
     },
     questions = {

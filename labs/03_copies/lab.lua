@@ -85,7 +85,7 @@ lab:step({
     },
     hints = { "Every copy has a fixed cost, however few bytes it has." },
     explore = function(yours)
-        warplab.plot("copies")
+        warplab.plot({ kind = "copies", y = { "h2d_ms", "kernel_ms", "d2h_ms", "alloc_ms" } })
         for _, transfer in ipairs({ "pageable", "pinned+pieces=16" }) do
             warplab.run(yours({ backend = "sim", transfer = transfer, label = transfer }, "yours"))
         end

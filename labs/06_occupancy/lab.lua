@@ -25,8 +25,8 @@ local OCCUPANCY = { name = "occupancy", title = "Occupancy", points = 0, measure
 ---@return fun(yours: warplab.Yours)
 local function by_block(blocks)
     return function(yours)
-        warplab.plot({ title = "Kernel time, by block", x = "block" })
         warplab.plot({ title = "Occupancy, by block", x = "block", y = "occupancy" })
+        warplab.plot({ title = "Kernel time, by block", x = "block" })
         warplab.sweep(yours({ blocks = blocks }))
     end
 end
@@ -125,7 +125,7 @@ end
 
 lab:step({
     name = "growing",
-    title = "Shared memory that grows with the block",
+    title = "A tile that grows",
     task = "A block needs 160 bytes of shared memory for each thread, and 8192 more for a table. Choose the block that "
         .. "gets the most warps onto an H100's SM.",
     family = exercises.stream,

@@ -76,6 +76,23 @@ test("each reset keeps a copy, and opening never overwrites", function()
     equal(#course.reset(request()).kept, 0)
 end)
 
+test("a change to the student's own header makes the mark stale", function()
+    local own = { lab = "threads", step = "index" }
+    course.open(own)
+    course.mark(own)
+    equal(course.view(own).stale, false)
+    native.write_text(native.work_folder .. "/threads/own.cuh", "#define TWO 2")
+    equal(course.view(own).stale, true)
+end)
+
+test("attempts follow the figure that earns points, and not one that is only shown", function()
+    local own = { lab = "copies", step = "habits" }
+    course.open(own)
+    course.mark(own)
+    local attempt = course.view(own).attempts[1]
+    assert(attempt.threshold and attempt.value > attempt.threshold)
+end)
+
 test("only changed work is a new attempt, and makes the mark stale", function()
     course.mark(request())
     course.mark(request())

@@ -1,4 +1,6 @@
 /* A lab's flow: open a step, notice a save, mark, then sweep. */
+#include <dirent.h>
+#include <libgen.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -86,25 +88,55 @@ bool lab_hides(const struct app *app, const json_t *row)
            !text_equal(get_text(row, "source"), file_at(app, 0));
 }
 
-/* Changes whenever one of the files is saved. The last holds the answers, and the others the code.
- * It reads them, because NFS renews what stat() says only on an open, and some drives count whole seconds. */
+/* It reads the file, because NFS renews what stat() says only on an open, and some drives count whole
+ * seconds. */
+static void add_to_stamp(char **stamp, const char *path)
+{
+    struct stat status = { 0 };
+    size_t size = 0;
+    char *bytes = file_read(path, SOURCE_FILE_LIMIT, &size, &(struct error){ 0 });
+    char *hash = text_sha256(bytes ? bytes : "", bytes ? size : 0);
+
+    stat(path, &status);
+    char *longer =
+        text_format("%s %s %jd.%09ld", *stamp, hash, (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    free(hash);
+    free(bytes);
+    free(*stamp);
+    *stamp = longer;
+}
+
+static int is_header(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && text_ends_with(entry->d_name, ".cuh");
+}
+
+static void add_headers_to_stamp(char **stamp, const char *beside)
+{
+    char *copy = text_format("%s", beside);
+    const char *folder = dirname(copy);
+    struct dirent **headers = NULL;
+    const int count = scandir(folder, &headers, is_header, alphasort);
+
+    for (int i = 0; i < count; i++) {
+        char *path = text_format("%s/%s", folder, headers[i]->d_name);
+        add_to_stamp(stamp, path);
+        free(path);
+        free(headers[i]);
+    }
+    free(headers);
+    free(copy);
+}
+
+/* Changes whenever one of the step's files or a header is saved. The last file holds the answers. */
 static char *stamp_of(const struct app *app, bool with_answers)
 {
     char *stamp = text_format("%s", "");
 
-    for (size_t i = 0; file_at(app, i + !with_answers); i++) {
-        struct stat status = { 0 };
-        size_t size = 0;
-        char *bytes = file_read(file_at(app, i), SOURCE_FILE_LIMIT, &size, &(struct error){ 0 });
-        char *hash = text_sha256(bytes ? bytes : "", bytes ? size : 0);
-        stat(file_at(app, i), &status);
-        char *longer = text_format("%s %s %jd.%09ld", stamp, hash, (intmax_t)status.st_mtim.tv_sec,
-                                   status.st_mtim.tv_nsec);
-        free(hash);
-        free(bytes);
-        free(stamp);
-        stamp = longer;
-    }
+    if (file_at(app, 0))
+        add_headers_to_stamp(&stamp, file_at(app, 0));
+    for (size_t i = 0; file_at(app, i + !with_answers); i++)
+        add_to_stamp(&stamp, file_at(app, i));
     return stamp;
 }
 
@@ -121,21 +153,22 @@ static void sweep(struct app *app)
     app_ask(app, JOB_SWEEPING, &task, job_request(app, "explore"));
 }
 
-/* The first run that failed, or else the largest. */
+/* The first fault, or else the largest wrong run, whose map says most, or else the largest of all. */
 static int most_telling(const json_t *rows)
 {
     const json_t *row;
-    size_t i, largest = 0;
+    size_t i, best = 0;
 
     json_array_foreach (rows, i, row) {
+        const json_t *rival = json_array_get(rows, best);
+        const bool is_larger = get_number(row, "warp_instructions") >= get_number(rival, "warp_instructions");
 
-        if (row_has_failed(row))
+        if (row_has_failed(row) && !text_equal(get_text(row, "status"), "wrong"))
             return (int)i;
-        if (get_number(row, "warp_instructions") >=
-            get_number(json_array_get(rows, largest), "warp_instructions"))
-            largest = i;
+        if (row_has_failed(row) == row_has_failed(rival) ? is_larger : row_has_failed(row))
+            best = i;
     }
-    return (int)largest;
+    return (int)best;
 }
 
 /* The reference's rows stay out: their blocks and devices may be the answer. */
