@@ -16,8 +16,13 @@ function catalog.load(folder)
     folder = native.real_path(folder) or folder
     if not loaded[folder] then
         local path = folder .. (host.exists(folder .. "/key.lua") and "/key.lua" or "/lab.lua")
-        local lab = dofile(path)
-        if getmetatable(lab) ~= Lab then
+        local is_loaded, lab = pcall(dofile, path)
+        if not is_loaded then -- A key fails too when its lab.lua returns nothing, and then that is the cause.
+            if getmetatable((dofile(folder .. "/lab.lua"))) ~= Lab then
+                mistakes.raise("%s/lab.lua must end with `return lab`", folder)
+            end
+            error(lab, 0)
+        elseif getmetatable(lab) ~= Lab then
             mistakes.raise("%s must end with `return lab`", path)
         elseif #lab.steps == 0 then
             mistakes.raise("%s/lab.lua has no steps; add one with lab:step({ ... })", folder)

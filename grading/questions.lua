@@ -125,7 +125,7 @@ function questions.judge(sitting, question, is_solved)
         reason = "in answers.lua, a letter or a word goes in double quotes"
     end
     local result = answer and judge_answer(sitting, question, answer, is_solved)
-        or { status = "fail", reason = sitting.work.answers_obstacle or reason or "not answered yet" }
+        or { status = "fail", reason = sitting.work.answers_obstacle or reason or "not answered" }
 
     result.name, result.title, result.value, result.question = question.name, questions.title(question), answer, true
     result.max_points = question.points or 1

@@ -85,6 +85,8 @@ lab:key("table", {
     wrong = {
         { name = "rows for columns", edits = { "row * columns", "row * rows" }, loses = { "right", "lean" } },
         { name = "a grid of one block", settings = { grid = "1, 1" }, loses = { "square", "right", "lean" } },
+        { name = "blocks of one thread, and no guard", edits = { "row < rows && column < columns", "true" },
+            settings = { block = "1x1", grid = "columns, rows" }, status = "invalid_launch" },
         { name = "a block for each entry", settings = { grid = "columns, rows" }, loses = { "lean" } },
         {
             name = "one guard for both",
@@ -110,11 +112,10 @@ lab:key("root", {
                     return false;
                 if ((n & 1) == 0)
                     return true;
-                const uint64_t root = (uint64_t)sqrt((double)n);
-                uint64_t divisor = 3;
-                while (divisor <= root && n % divisor != 0)
-                    divisor += 2;
-                return divisor <= root;
+                for (uint64_t divisor = 3; divisor <= n / divisor; divisor += 2)
+                    if (n % divisor == 0)
+                        return true;
+                return false;
             ]],
         },
     },

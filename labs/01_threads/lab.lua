@@ -153,6 +153,12 @@ lab:step({
         { name = "grid", start = "1, 1",
             help = "Blocks along x, then along y: two formulas in rows, columns, block.x and block.y." },
     },
+    configure = function(settings)
+        if tostring(settings.block):gsub("%f[%d]1%f[%D]", ""):find("^[xX ]*$") then -- Every side is 1.
+            warplab.mistake("a block of one thread leaves the GPU nearly idle; try 16x16")
+        end
+        return settings
+    end,
     cases = {
         { name = "small", title = "less than one block", size = "5x5" },
         { name = "square", title = "a square", size = "64x64" },

@@ -136,9 +136,9 @@ static void draw_figures(const json_t *row, struct canvas *page)
         draw_share(page, "bound", json_number_value(used));
     else if (json_object_get(row, "bound"))
         begin_figure(page, "bound");
-    if (json_object_get(row, "bound"))
-        canvas_flow(page, STYLE_PLAIN, "%s%s%s", get_text(row, "bound"), bottleneck[0] ? ": " : "",
-                    bottleneck);
+    canvas_flow(page, STYLE_PLAIN, "%s", get_text(row, "bound"));
+    if (bottleneck[0] && !text_equal(bottleneck, get_text(row, "bound")))
+        canvas_flow(page, STYLE_PLAIN, ": %s", bottleneck);
     canvas_end_line(page);
     page->x = page->indent = 0;
 }
@@ -219,6 +219,7 @@ static void scroll(struct app *app, int key) { scroll_move(&app->results->result
 
 static const struct binding result_keys[] = {
     { ANY_MOVE, .label = "scroll", .help = "Scroll", .run = scroll },
+    { ' ', .help = "Read on by a page", .run = scroll },
     { '[', ']', "run", "Choose another run", choose_run, has_runs },
     { 0 },
 };
