@@ -139,14 +139,14 @@ bool lay_out_segments(struct decoder *decoder)
     if (fits)
         visit(&layout, 0);
     program->routines[decoder->routine].entry = (uint32_t)program->segment_count;
-    for (size_t i = layout.placed; i-- > 0;) {
+    for (size_t i = fits ? layout.placed : 0; i-- > 0;) {
         struct node *node = &layout.nodes[layout.backwards[i].node];
         *(layout.backwards[i].closes_loop ? &node->closer_place : &node->place) =
             (uint32_t)program->segment_count;
         *APPEND(program->segments, program->segment_count) =
             (struct segment){ .next = node->place, .cost = SEGMENT_COST, .closes_loop = true };
     }
-    for (size_t i = 0; i < layout.placed; i++)
+    for (size_t i = 0; fits && i < layout.placed; i++)
         if (!layout.backwards[i].closes_loop)
             connect_node(&layout, &layout.nodes[layout.backwards[i].node]);
     free(layout.backwards);
