@@ -102,6 +102,8 @@ void model_watch(struct model *model, struct batch *one_block)
     trace_start(&model->trace, one_block);
 }
 
+void model_forget(struct model *model) { model->has_watched = false; }
+
 static struct allotment allotment_of(const struct model *model)
 {
     const struct device *device = model->device;

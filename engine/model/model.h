@@ -21,6 +21,7 @@ bool model_begin(struct model *model, const struct step *launch);
 
 void model_watch(struct model *model, struct batch *one_block);
 void model_study(struct model *model);
+void model_forget(struct model *model); /* The next block watched replaces those of this launch so far. */
 
 /* Call once the sites' counters stand for the whole grid. */
 void model_end(struct model *model, struct spread spread);

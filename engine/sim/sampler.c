@@ -27,6 +27,8 @@ struct sampler {
 
     int64_t blocks; /* Of the present launch, as is the rest. */
     int watched;
+    double first_work; /* While the model holds the first block on trial; otherwise 0. */
+    double work_run, blocks_run;
     bool must_watch;
     double most_work, effort; /* The budgets are charged `effort` for each instruction. */
     uint64_t work[LARGEST_BATCH];
@@ -76,6 +78,17 @@ static double effort_per_instruction(struct machine *machine)
     return effort / instructions;
 }
 
+/* The first block lies at an edge, so it is no example of the others. It stays in the model's study only if
+ * it does most of the work, as when a kernel leaves all to its first threads. */
+static void judge_first_block(struct sampler *sampler)
+{
+    const double others_mean = (sampler->work_run - sampler->first_work) / fmax(sampler->blocks_run - 1, 1);
+
+    if (sampler->first_work < others_mean * (double)(sampler->blocks - 1))
+        model_forget(sampler->model);
+    sampler->first_work = 0;
+}
+
 /* Adds the batch's warp instructions to *work. */
 static bool run_batch(struct sampler *sampler, struct batch batch, bool is_watched, double *work)
 {
@@ -83,6 +96,8 @@ static bool run_batch(struct sampler *sampler, struct batch batch, bool is_watch
 
     batch.work = sampler->work;
     batch.limit = get_flag(options, "sample") && get_flag(options, "may_give_up") ? LONGEST_BLOCK : 0;
+    if (is_watched && sampler->first_work)
+        judge_first_block(sampler);
     if (is_watched)
         model_watch(sampler->model, &batch);
     if (!machine_run(sampler->machine, &batch))
@@ -90,6 +105,8 @@ static bool run_batch(struct sampler *sampler, struct batch batch, bool is_watch
     sampler->effort = effort_per_instruction(sampler->machine);
     for (int64_t i = 0; i < batch.count; i++) {
         *work += (double)batch.work[i];
+        sampler->work_run += (double)batch.work[i];
+        sampler->blocks_run++;
         sampler->most_work = fmax(sampler->most_work, (double)batch.work[i]);
         if (batch.limit && batch.work[i] >= batch.limit)
             sampler->coverage = COVERED_TOO_LITTLE;
@@ -126,6 +143,19 @@ static int64_t next_watched(const struct sampler *sampler, int64_t next)
     return sampler->blocks;
 }
 
+/* Watches the first block on trial, at no charge to the budget. */
+static bool run_first(struct sampler *sampler, double *work)
+{
+    struct batch first = { .count = 1 };
+
+    model_watch(sampler->model, &first);
+    if (!run_batch(sampler, first, false, work))
+        return false;
+    model_study(sampler->model);
+    sampler->first_work = *work;
+    return true;
+}
+
 /* Runs blocks in index order for as long as all of them look affordable. */
 static bool run_in_order(struct sampler *sampler, int64_t *done, double *work)
 {
@@ -138,10 +168,13 @@ static bool run_in_order(struct sampler *sampler, int64_t *done, double *work)
            (expected * sampler->effort <= budget || sampler->blocks - *done < LAST_BLOCKS + 2)) {
         const int64_t watched = next_watched(sampler, *done);
         const int64_t largest = isinf(budget) ? LARGEST_BATCH : MIN(3 * *done + 1, LARGEST_BATCH);
-        const int64_t count = watched == *done ? 1 : MIN(watched - *done, largest);
+        const bool is_on_trial = *done == 0 && watched > 0 && watched < sampler->blocks;
+        const int64_t count = watched == *done || is_on_trial ? 1 : MIN(watched - *done, largest);
         const double before = *work;
 
-        if (!run_batch(sampler, (struct batch){ .first = *done, .count = count }, watched == *done, work))
+        if (is_on_trial ? !run_first(sampler, work)
+                        : !run_batch(sampler, (struct batch){ .first = *done, .count = count },
+                                     watched == *done, work))
             return false;
         *done += count;
         expected = *work + (*work - before) / (double)count * (double)(sampler->blocks - *done);
@@ -265,7 +298,7 @@ bool sampler_launch(struct sampler *sampler, const struct step *launch)
     sampler->must_watch = !model_begin(sampler->model, launch);
     sampler->blocks = extent_volume(launch->grid);
     sampler->watched = 0;
-    sampler->most_work = 0;
+    sampler->most_work = sampler->first_work = sampler->work_run = sampler->blocks_run = 0;
     sampler->sample_credit += SAMPLE_BUDGET / sampler->launch_count;
     sampler->watch_credit += WATCH_BUDGET / sampler->launch_count;
 

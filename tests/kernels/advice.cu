@@ -69,3 +69,9 @@ __global__ void spin(float *out, int rounds, int more)
         x = x * 0.5f + 1;
     out[blockIdx.x * blockDim.x + threadIdx.x] = x;
 }
+
+__global__ void first_warp_only(float *out, const float *in)
+{
+    for (int i = threadIdx.x; blockIdx.x == 0 && threadIdx.x < 32 && i < 8192; i += 32)
+        out[i] += in[i];
+}

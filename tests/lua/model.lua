@@ -71,6 +71,12 @@ test("arithmetic is bound in computing and follows the clock and the SMs; one bl
     equal(spin(1, 20000, 0, { device = "h100" }).bound, "latency")
 end)
 
+test("a warp that does all the work among idle blocks waits for each of its loads", function()
+    local crowded = launch("first_warp_only", "h100")
+    near(crowded.kernel_ms, 256 * warplab.device("h100").memory_ns / 1e6, 0.35, "256 trips to DRAM")
+    equal(crowded.bound, "latency")
+end)
+
 test("smaller caches miss more and cost time", function()
     local function run(device)
         return (warplab.run({ family = "matmul", stage = "coalesced", size = 128, device = device, cpu = false }))
