@@ -12,6 +12,9 @@ static const struct option options[] = {
       .value = "I=FILE",
       .help = "Write argument I, from 0, as raw bytes after the run",
       .repeats = true },
+    { .name = "budget",
+      .value = "N",
+      .help = "Warp instructions that one block may need, if the simulator stops it too soon" },
     BATCH_OPTIONS,
     { 0 },
 };

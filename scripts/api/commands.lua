@@ -145,6 +145,8 @@ function commands.launch(call)
     local shared = sizes.whole(call.shared or 0) or -1
     local plan, arguments = Plan.new(file), { table.unpack(call.words, 3) }
 
+    plan.block_instructions = call.budget
+        and (sizes.whole(call.budget) or mistakes.raise('--budget takes a number such as 1e9, not "%s"', call.budget))
     if shared < 0 then
         mistakes.raise('--shared takes a number of bytes, not "%s"', call.shared)
     end
@@ -165,6 +167,8 @@ function commands.launch(call)
     row, launched = plan:run()
     if row.wrong_call then
         mistakes.raise("%s", row.message)
+    elseif row.status == "timeout" and row.backend == "sim" and row.line then
+        row.message = row.message .. ". If it only needs longer, allow more with --budget"
     end
     runner.publish(runner.merge(row, {
         family = "launch", stage = kernel, size = sizes.block_text(grid), block = sizes.block_text(block),

@@ -34,3 +34,11 @@ __global__ void dawdle(int *out, long long cycles)
         continue;
     *out = 1;
 }
+
+__global__ void count_slowly(int *out, int trips)
+{
+    __shared__ volatile int count;
+    for (count = 0; count < trips; __syncthreads())
+        count = count + 1;
+    *out = count;
+}

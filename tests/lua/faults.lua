@@ -36,3 +36,19 @@ test("a compile error is shown at its line", function()
     harness.status(row, "compile_error")
     harness.contains(row.message, 'broken_matmul.cu:20: identifier "undeclared" is undefined')
 end)
+
+test("launch lets a long block run on when it is given a budget", function()
+    local commands = require("scripts.api.commands")
+    local function result_with(budget)
+        commands.launch({ words = { warplab.beside("../kernels/launch.cu"), "count_slowly", "i32:1:zero", "30000000" },
+            grid = "1", block = "1", saved = { 0 }, budget = budget })
+        local _, out = commands.launched_argument(0)
+        return out and out[0]
+    end
+    if warplab.backend() == "sim" then
+        equal(result_with(nil), nil)
+        equal(result_with("1e9"), 30000000)
+    else
+        equal(result_with("1"), 30000000) -- A GPU has no budget.
+    end
+end)
