@@ -65,6 +65,17 @@ TEST(work_that_cannot_be_read_where_it_lies_is_no_zero)
     assert_contains(get_file("marks/report.html"), "Of those marks, 5 are not final");
 }
 
+TEST(a_students_headers_keep_the_names_that_their_kernel_uses)
+{
+    put_work("class/ann", "#include \"part-2.cuh\"\n#include \"my.part.cuh\"\n#include \"rest.cuh\"");
+    put_file("class/ann/part-2.cuh", "if (i < n)");
+    put_file("class/ann/my.part.cuh", "out[i] =");
+    put_file("class/ann/rest-1.cuh", "2 * in[i];");
+    EXPECT(0, GRADE);
+    assert_booked("ann", "points", "12");
+    assert_booked("ann", "problems", "");
+}
+
 TEST(of_two_namesakes_neither_takes_the_one_place_on_the_roster)
 {
     put_work("class/Ann Lee_1_assignsubmission_file", WRONG_BODY);
@@ -131,6 +142,7 @@ TEST(a_canvas_sheet_is_scaled_in_any_language_or_says_that_it_is_not)
 RUN_TESTS(CASE(the_later_of_two_uploads_is_marked),
           CASE(a_second_copy_in_another_folder_is_never_passed_over_in_silence),
           CASE(work_that_cannot_be_read_where_it_lies_is_no_zero),
+          CASE(a_students_headers_keep_the_names_that_their_kernel_uses),
           CASE(of_two_namesakes_neither_takes_the_one_place_on_the_roster),
           CASE(a_name_fits_however_its_accents_are_written),
           CASE(an_id_comes_back_from_a_spreadsheet_whatever_it_was),

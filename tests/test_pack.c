@@ -106,6 +106,13 @@ TEST(pack_warns_of_a_give_away_and_refuses_what_would_not_work)
     assert_contains(EXPECT(2, "warplab lab new one").err, "holds files already");
 }
 
+TEST(pack_names_a_step_with_no_hidden_sizes)
+{
+    assert_null(strstr(EXPECT(0, "warplab lab new m && warplab lab pack m").out, "no hidden sizes"));
+    assert_contains(EXPECT(0, "sed -i '/hidden =/d' m/key.lua && warplab lab pack m --out again.zip").out,
+                    "no hidden sizes in key.lua for reverse");
+}
+
 TEST(a_students_kit_has_the_built_in_answers_only_compiled_and_takes_later_packs)
 {
     /* An installation with one lab, so that there is little to compile. */
@@ -145,5 +152,6 @@ TEST(a_bad_pack_changes_nothing)
 RUN_TESTS(CASE(a_whole_term), CASE(a_pack_holds_no_answer_and_its_references_still_run),
           CASE(a_pack_keeps_a_settings_steps_answer_out_of_its_figures),
           CASE(pack_warns_of_a_give_away_and_refuses_what_would_not_work),
+          CASE(pack_names_a_step_with_no_hidden_sizes),
           CASE(a_students_kit_has_the_built_in_answers_only_compiled_and_takes_later_packs),
           CASE(a_bad_pack_changes_nothing))

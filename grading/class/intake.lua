@@ -8,7 +8,7 @@ local submit = require("grading.submit")
 local intake = {}
 
 local LARGEST_FILE, MOST_FILES, MOST_ZIPS, MOST_HEADERS = 4 << 20, 2000, 20, 20
-local MOST_NAMED = 5
+local MOST_NAMED, LONGEST_NAME = 5, 200
 local MOST_BYTES = 128 << 20 -- Of all its zips together.
 local HARMLESS = { pdf = true, md = true, html = true, csv = true, png = true, jpg = true, svg = true, docx = true }
 
@@ -91,19 +91,44 @@ local function unpacked(list, lab, taken, doubt)
     return candidates
 end
 
+---@param candidates grading.Candidate[]
+---@return table<string, boolean> names
+local function headers_included(candidates)
+    local names, has_headers = {}, false
+    for _, file in ipairs(candidates) do
+        has_headers = has_headers or file.path:find("%.cuh$") ~= nil
+    end
+    for _, file in ipairs(has_headers and candidates or {}) do
+        local text = file.path:lower():find("%.cuh?$") and files.read(file, LARGEST_FILE) or ""
+        for name in text:gmatch('include *["<]([^"<>\n]*)') do
+            names[name] = true
+        end
+    end
+    return names
+end
+
+---@param path string
+---@return boolean
+local function is_released_solution(path)
+    return ("/" .. path):find("/solutions/[^/]*$") ~= nil
+end
+
 ---Browsers and platforms number a second upload, and editors add an ending of their own.
 ---@param file grading.File
 ---@param wanted table<string, string> The lab's names, by their small letters.
+---@param included table<string, boolean> The headers that the kernels ask for, whose numbers are their own.
 ---@return string? name
-local function proper_name(file, wanted)
+local function proper_name(file, wanted, included)
     local name = files.name(file.path):gsub("(%.%a+)%.txt$", "%1"):gsub(" ?%(%d+%)(%.%a+)$", "%1")
     local plain = name:gsub("%-%d+(%.%a+)$", "%1")
     local is_results = plain:lower() == submit.RESULTS
         or plain:lower():find("%.csv$") and (files.read(file, LARGEST_FILE) or ""):lower():find("criterion")
-    if ("/" .. file.path):find("/solutions/[^/]*$") then
-        return nil -- Where `warplab update` puts released ones.
+    if is_released_solution(file.path) then
+        return nil
     end
-    return wanted[plain:lower()] or plain:find("^[%w_-]+%.cuh$") and plain or is_results and submit.RESULTS or nil
+    local header = included[files.name(file.path)] and files.name(file.path) or plain
+    return wanted[plain:lower()] or #header < LONGEST_NAME and header:find("^[^%c]+%.cuh$") and header
+        or is_results and submit.RESULTS or nil
 end
 
 ---@param path string
@@ -117,7 +142,7 @@ end
 local function may_be_work(path)
     local name = files.name(path):lower()
     local is_spare = name:find("%.%d+%.%a+$") or name:find("%.new%.%a+$") or name:find("~$") or name:find("^readme")
-        or ("/" .. path):find("/solutions/[^/]*$")
+        or is_released_solution(path)
     return not (is_spare or name == submit.NOTE or HARMLESS[name:match("%.(%w+)$")])
 end
 
@@ -157,8 +182,9 @@ local function sorted_out(candidates, lab)
     for _, name in ipairs(submit.names(lab)) do
         wanted[name:lower()] = name
     end
+    local included = headers_included(candidates)
     for _, file in ipairs(candidates) do
-        file.name = proper_name(file, wanted)
+        file.name = proper_name(file, wanted, included)
     end
     local is_foreign = other_labs(candidates, lab)
     for _, file in ipairs(candidates) do

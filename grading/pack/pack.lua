@@ -52,13 +52,20 @@ end
 ---@param texts table<string, string>
 ---@return string[]
 local function describe(lab, texts)
-    local left = {}
+    local left, unguarded = {}, {}
+    for _, step in ipairs(lab.steps) do
+        local has_hidden = step.key and next(step.key.hidden or {})
+        unguarded[#unguarded + 1] = step.starter and #step.criteria > 0 and not has_hidden and step.name or nil
+    end
     for _, file in ipairs(files.in_folder(lab.folder)) do
         left[#left + 1] = not texts[file.path] and file.path or nil
     end
-    return { ("%s, version %s"):format(lab.name, lab.version),
-        " holds " .. table.concat(mistakes.keys(texts), ", "),
-        #left > 0 and " leaves out " .. table.concat(left, ", ") or nil }
+    local lines = { ("%s, version %s"):format(lab.name, lab.version),
+        " holds " .. table.concat(mistakes.keys(texts), ", ") }
+    lines[#lines + 1] = #left > 0 and " leaves out " .. table.concat(left, ", ") or nil
+    lines[#lines + 1] = #unguarded > 0 and (" has no hidden sizes in key.lua for %s, so a kernel that works only for "
+        .. "the visible ones earns full marks"):format(table.concat(unguarded, ", ")) or nil
+    return lines
 end
 
 ---@param packed {name: string, text: string}[] The labs' files.
@@ -101,7 +108,7 @@ function pack.run(call)
             sources[name .. "/" .. path] = path:find("%.cuh?$") and not path:find("^starters/") and texts[path] or nil
         end
         note.labs[i] = name
-        table.move(describe(lab, texts), 1, 3, #lines + 1, lines)
+        table.move(describe(lab, texts), 1, 4, #lines + 1, lines)
     end
     for _, name in ipairs(note.labs) do
         local works, reason = pcall(try_out, native.work_folder .. "/.packed/" .. name)
