@@ -204,7 +204,8 @@ lab:step({
         { name = "predict_multiplies", prediction = true, unit = "multiplications",
             text = "A 15 x 15 filter takes 225 multiplications a pixel. How many if it separates, halo aside?" },
         { name = "with_halo", unit = "multiplications", within = 0.02,
-            text = "In a block of 8 rows, the halo's 14 rows are filtered across too. How many a pixel then?" },
+            text = "In a block of 8 rows, the halo's 14 rows are filtered across too. How many a pixel then, in "
+                .. "both passes together?" },
     },
     hints = {
         "row_sums has TILE_HEIGHT rows and the block only BLOCK_Y, so some threads make more than one.",
