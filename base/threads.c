@@ -3,4 +3,7 @@
  * that the library reads as the program starts, so this has to run even earlier. */
 #include <stdlib.h>
 
-__attribute__((constructor(101))) static void let_idle_threads_sleep(void) { setenv("OMP_WAIT_POLICY", "passive", 0); }
+__attribute__((constructor(101))) static void let_idle_threads_sleep(void)
+{
+    setenv("OMP_WAIT_POLICY", "passive", 0);
+}

@@ -32,8 +32,8 @@ local overlapped = all_timed(warplab.sweep({ family = "convolution", stage = "be
     transfer = "pinned+streams=4" }))[1]
 print(("\nPageable %.3g ms, pinned %.3g ms, overlapped %.3g ms (%s)."):format(filtered[1].total_ms,
     filtered[2].total_ms, overlapped.total_ms, overlapped.time_source))
-print(("The copies alone, both ways at once, take %.3g ms: the overlapped run is %.0f%% above that floor."):format(
-    floor.total_ms, 100 * (overlapped.total_ms / floor.total_ms - 1)))
+print(("The copies alone, both ways at once, take %.3g ms: the overlapped run takes %.2f times that."):format(
+    floor.total_ms, overlapped.total_ms / floor.total_ms))
 
 local SIZES = {
     matmul = { 16, 32, 64, 128, 256, 512, 1024 },

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #define LABEL "    %-10s "
 
@@ -22,8 +23,10 @@ static void put_bound(FILE *stream, const json_t *row)
 
     if (!json_object_get(row, "bound"))
         return;
-    fprintf(stream, LABEL "%s (%s), as modelled", "bound", get_text(row, "bound"),
-            get_text(row, "bottleneck"));
+    fprintf(stream, LABEL "%s", "bound", get_text(row, "bound"));
+    if (!text_equal(get_text(row, "bound"), get_text(row, "bottleneck")))
+        fprintf(stream, " (%s)", get_text(row, "bottleneck"));
+    fputs(", as modelled", stream);
     json_object_foreach (json_object_get(row, "utilisation"), unit, busy)
         if (json_number_value(busy) >= LEAST_SHARE_SHOWN)
             fprintf(stream, "; %s %.0f%% busy", unit, 100 * json_number_value(busy));
