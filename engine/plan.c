@@ -27,6 +27,7 @@ static bool read_buffer(struct buffer *buffer, const json_t *json, struct error 
     buffer->width = (size_t)get_integer(json, "width");
     buffer->components = (int)components;
     buffer->is_read_only = get_flag(json, "read_only");
+    buffer->is_surface = buffer->space == BUFFER_TEXTURE && get_flag(json, "surface");
 
     if (buffer->count > ARRAY_BYTE_LIMIT / element_size(buffer->type))
         return fail(err, "buffer %s is over the limit of %zu GiB", buffer->name, ARRAY_BYTE_LIMIT >> 30);
@@ -119,10 +120,11 @@ static bool read_range(const struct plan *plan, struct step *step, const json_t 
     step->fill_byte = (int)(get_integer(json, "byte") & 0xff);
     if (step->first > buffer->count || step->count > buffer->count - step->first)
         return fail(err, "the %s goes past the end of %s", action, buffer->name);
-    if (buffer->space != BUFFER_GLOBAL && step->kind != STEP_UPLOAD)
+    if (buffer->space != BUFFER_GLOBAL && step->kind != STEP_UPLOAD &&
+        !(buffer->is_surface && step->kind == STEP_DOWNLOAD))
         return fail(err, "%s is not in global memory, so it can only be uploaded", buffer->name);
     if (step->first % row_elements(buffer) != 0 || step->count % row_elements(buffer) != 0)
-        return fail(err, "texture %s is uploaded in whole rows", buffer->name);
+        return fail(err, "texture %s is copied in whole rows", buffer->name);
     buffer->is_uploaded |= step->kind == STEP_UPLOAD;
     buffer->is_downloaded |= step->kind == STEP_DOWNLOAD;
     return true;

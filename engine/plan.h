@@ -14,7 +14,7 @@ enum { POISON_BYTE = 0xff };
 enum buffer_space {
     BUFFER_GLOBAL,
     BUFFER_CONSTANT, /* The __constant__ array with the buffer's name. */
-    BUFFER_TEXTURE,  /* A 2D array that only texture reads can reach. */
+    BUFFER_TEXTURE,  /* A 2D array that only texture reads, or else surface accesses, can reach. */
 };
 
 struct buffer {
@@ -25,6 +25,7 @@ struct buffer {
     size_t width;      /* Texels in a row, for BUFFER_TEXTURE. */
     int components;    /* Elements in a texel: 1, 2 or 4. */
     bool is_read_only; /* A kernel that writes to it is wrong. */
+    bool is_surface;   /* A BUFFER_TEXTURE that kernels get as a surface, and may write. */
     bool is_uploaded, is_downloaded;
     struct array *input, *output; /* The host's side, as long as the buffer. The plan releases them. */
 };
@@ -93,6 +94,10 @@ size_t plan_copied_bytes(const struct plan *plan, enum step_kind direction);
 static inline size_t buffer_bytes(const struct buffer *buffer)
 {
     return buffer->count * element_size(buffer->type);
+}
+static inline size_t buffer_row_bytes(const struct buffer *buffer)
+{
+    return buffer->width * (size_t)buffer->components * element_size(buffer->type);
 }
 static inline size_t step_offset(const struct step *step)
 {

@@ -24,18 +24,14 @@ static CUarray_format texel_format(const struct buffer *buffer)
     }
 }
 
-static size_t row_bytes(const struct buffer *buffer)
-{
-    return buffer->width * (size_t)buffer->components * element_size(buffer->type);
-}
-
 static bool create_array(struct gpu_buffers *buffers, const struct buffer *buffer)
 {
-    const CUDA_ARRAY_DESCRIPTOR shape = {
+    const CUDA_ARRAY3D_DESCRIPTOR shape = {
         .Width = buffer->width,
-        .Height = buffer_bytes(buffer) / row_bytes(buffer),
+        .Height = buffer_bytes(buffer) / buffer_row_bytes(buffer),
         .Format = texel_format(buffer),
         .NumChannels = (unsigned)buffer->components,
+        .Flags = buffer->is_surface ? CUDA_ARRAY3D_SURFACE_LDST : 0,
     };
     const size_t widest = (size_t)driver_attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH);
     const size_t tallest = (size_t)driver_attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT);
@@ -44,7 +40,7 @@ static bool create_array(struct gpu_buffers *buffers, const struct buffer *buffe
         return outcome_fail(buffers->task->outcome, STATUS_INVALID_LAUNCH,
                             "%s is %zux%zu, and a texture on this card is at most %zux%zu", buffer->name,
                             shape.Width, shape.Height, widest, tallest);
-    return check(buffers, cuda.cuArrayCreate(&twin_of(buffers, buffer)->array, &shape));
+    return check(buffers, cuda.cuArray3DCreate(&twin_of(buffers, buffer)->array, &shape));
 }
 
 static bool allocate_one(struct gpu_buffers *buffers, const struct buffer *buffer)
@@ -82,7 +78,10 @@ static bool create_texture(struct gpu_buffers *buffers, const struct buffer *buf
         source.res.linear.numChannels = (unsigned)buffer->components;
         source.res.linear.sizeInBytes = buffer_bytes(buffer);
     }
-    return twin->texture || check(buffers, cuda.cuTexObjectCreate(&twin->texture, &source, &reading, NULL));
+    return twin->texture ||
+           check(buffers, buffer->is_surface
+                              ? cuda.cuSurfObjectCreate(&twin->texture, &source)
+                              : cuda.cuTexObjectCreate(&twin->texture, &source, &reading, NULL));
 }
 
 bool buffers_allocate(struct gpu_buffers *buffers)
@@ -105,7 +104,8 @@ void buffers_free(struct gpu_buffers *buffers)
     for (size_t i = 0; i < buffers->task->plan->buffer_count; i++) {
         struct gpu_buffer *twin = &buffers->items[i];
         if (twin->texture)
-            cuda.cuTexObjectDestroy(twin->texture);
+            (buffers->task->plan->buffers[i].is_surface ? cuda.cuSurfObjectDestroy
+                                                        : cuda.cuTexObjectDestroy)(twin->texture);
         if (twin->array)
             cuda.cuArrayDestroy(twin->array);
         if (twin->address && buffers->task->plan->buffers[i].space == BUFFER_GLOBAL)
@@ -227,12 +227,34 @@ static CUresult upload(const struct gpu_buffer *twin, const struct step *step, C
     const CUDA_MEMCPY2D rows = {
         .srcMemoryType = CU_MEMORYTYPE_HOST,
         .srcHost = source,
-        .srcPitch = row_bytes(buffer),
+        .srcPitch = buffer_row_bytes(buffer),
         .dstMemoryType = CU_MEMORYTYPE_ARRAY,
         .dstArray = twin->array,
-        .dstY = step_offset(step) / row_bytes(buffer),
-        .WidthInBytes = row_bytes(buffer),
-        .Height = step_bytes(step) / row_bytes(buffer),
+        .dstY = step_offset(step) / buffer_row_bytes(buffer),
+        .WidthInBytes = buffer_row_bytes(buffer),
+        .Height = step_bytes(step) / buffer_row_bytes(buffer),
+    };
+    return cuda.cuMemcpy2DAsync(&rows, stream);
+}
+
+static CUresult download(const struct gpu_buffer *twin, const struct step *step, CUstream stream)
+{
+    const struct buffer *buffer = step->buffer;
+    char *target =
+        (char *)(twin->pinned_output ? twin->pinned_output : buffer->output->data) + step_offset(step);
+
+    if (!twin->array)
+        return cuda.cuMemcpyDtoHAsync(target, twin->address + step_offset(step), step_bytes(step), stream);
+
+    const CUDA_MEMCPY2D rows = {
+        .srcMemoryType = CU_MEMORYTYPE_ARRAY,
+        .srcArray = twin->array,
+        .srcY = step_offset(step) / buffer_row_bytes(buffer),
+        .dstMemoryType = CU_MEMORYTYPE_HOST,
+        .dstHost = target,
+        .dstPitch = buffer_row_bytes(buffer),
+        .WidthInBytes = buffer_row_bytes(buffer),
+        .Height = step_bytes(step) / buffer_row_bytes(buffer),
     };
     return cuda.cuMemcpy2DAsync(&rows, stream);
 }
@@ -249,9 +271,7 @@ bool buffers_queue(struct gpu_buffers *buffers, const struct step *step, CUstrea
     if (step->kind == STEP_FILL)
         return check(buffers,
                      cuda.cuMemsetD8Async(start, (unsigned char)step->fill_byte, step_bytes(step), stream));
-    char *target = twin->pinned_output ? twin->pinned_output : step->buffer->output->data;
-    return check(buffers,
-                 cuda.cuMemcpyDtoHAsync(target + step_offset(step), start, step_bytes(step), stream));
+    return check(buffers, download(twin, step, stream));
 }
 
 uint64_t buffers_locate(void *context, const struct argument *argument)

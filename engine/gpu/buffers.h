@@ -7,7 +7,7 @@
 struct gpu_buffer {
     CUdeviceptr address;
     CUarray array;
-    CUtexObject texture;
+    CUtexObject texture; /* Or the surface. */
     void *pinned_input, *pinned_output;
 };
 

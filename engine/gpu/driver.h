@@ -38,7 +38,9 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
     X(cuMemcpyDtoH)                                                                                          \
     X(cuMemcpy2DAsync)                                                                                       \
     X(cuMemsetD8Async)                                                                                       \
-    X(cuArrayCreate)                                                                                         \
+    X(cuArray3DCreate)                                                                                       \
+    X(cuSurfObjectCreate)                                                                                    \
+    X(cuSurfObjectDestroy)                                                                                   \
     X(cuArrayDestroy)                                                                                        \
     X(cuTexObjectCreate)                                                                                     \
     X(cuTexObjectDestroy)                                                                                    \

@@ -88,10 +88,19 @@ inline cudaTextureObject_t texture_of(cudaArray_t array)
     return texture_of(resource);
 }
 
+inline cudaSurfaceObject_t surface_of(cudaArray_t array)
+{
+    cudaResourceDesc resource = { cudaResourceTypeArray };
+    resource.res.array.array = array;
+    cudaSurfaceObject_t surface;
+    CHECK(cudaCreateSurfaceObject(&surface, &resource));
+    return surface;
+}
+
 template <class Texel> cudaArray_t texture_array(size_t width, size_t height)
 {
     const cudaChannelFormatDesc format = cudaCreateChannelDesc<Texel>();
     cudaArray_t array;
-    CHECK(cudaMallocArray(&array, &format, width, height));
+    CHECK(cudaMallocArray(&array, &format, width, height, cudaArraySurfaceLoadStore));
     return array;
 }

@@ -84,7 +84,8 @@ function Writer:allocate(buffer, is_texture)
     if buffer.space == "texture" then
         local height = buffer.count // (buffer.width * (buffer.components or 1))
         self:say("cudaArray_t %s = texture_array<%s>(%d, %d);", device, texel_type(buffer), buffer.width, height)
-        self:say("cudaTextureObject_t %s = texture_of(%s);", texture, device)
+        self:say(buffer.surface and "cudaSurfaceObject_t %s = surface_of(%s);"
+            or "cudaTextureObject_t %s = texture_of(%s);", texture, device)
     elseif buffer.space == "global" then
         self:say("%s *%s;", c_type, device)
         self:say("CHECK(cudaMalloc(&%s, %d * sizeof(%s)));", device, buffer.count, c_type)
@@ -112,17 +113,19 @@ function Writer:transfer(step)
     local size = ("sizeof(%s)"):format(C_TYPES[buffer.type])
     local bytes = ("%d * %s"):format(step.count, size)
     local device, source = moved(variable(buffer, "device"), step.first), moved(variable(buffer, "in"), step.first)
+    local target, row = moved(variable(buffer, "out"), step.first), (buffer.width or 1) * (buffer.components or 1)
 
     if step.kind == "fill" then
         self:queue("cudaMemset", ("%s, %d, %s"):format(device, step.byte, bytes), step)
+    elseif step.kind == "download" and buffer.surface then
+        self:queue("cudaMemcpy2DFromArray", ("%s, %d * %s, %s, 0, %d, %d * %s, %d, cudaMemcpyDeviceToHost"):format(
+            target, row, size, variable(buffer, "device"), step.first // row, row, size, step.count // row), step)
     elseif step.kind == "download" then
-        local target = moved(variable(buffer, "out"), step.first)
         self:queue("cudaMemcpy", ("%s, %s, %s, cudaMemcpyDeviceToHost"):format(target, device, bytes), step)
     elseif buffer.space == "constant" then
         self:queue("cudaMemcpyToSymbol",
             ("%s, %s, %s, 0, cudaMemcpyHostToDevice"):format(buffer.name, source, bytes), step)
     elseif buffer.space == "texture" then
-        local row = buffer.width * (buffer.components or 1)
         self:queue("cudaMemcpy2DToArray", ("%s, 0, %d, %s, %d * %s, %d * %s, %d, cudaMemcpyHostToDevice"):format(
             variable(buffer, "device"), step.first // row, source, row, size, row, size, step.count // row), step)
     else

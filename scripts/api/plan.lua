@@ -131,6 +131,20 @@ function Plan:texture(name, array, width, options)
     return add_input(self, { name = name, space = "texture", width = width }, array, options)
 end
 
+---A 2D surface for surf2Dread and surf2Dwrite, `width` texels wide. It starts as `array` and is copied back at
+---the end, to appear in the outputs under `name`.
+---@param name string
+---@param array warplab.Array
+---@param width integer
+---@param components? 1|2|4 Elements in a texel.
+---@return warplab.Buffer
+function Plan:surface(name, array, width, components)
+    local buffer = add_input(self, { name = name, space = "texture", surface = true, width = width }, array,
+        { writable = true, components = components })
+    self:collect(buffer)
+    return buffer
+end
+
 ---A buffer that never leaves the device. It starts as poison: NaN, or all bits set.
 ---@param name string
 ---@param type warplab.Element

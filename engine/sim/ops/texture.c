@@ -1,5 +1,5 @@
-/* Texture reads, as plans set them up: whole-number coordinates, no filtering, and edges repeated. A fetch
- * outside a linear buffer gives zero. */
+/* Textures and surfaces, as plans set them up: whole-number coordinates, no filtering, and edges repeated. A
+ * fetch outside a linear buffer gives zero. */
 #include "engine/sim/checks/fault.h"
 #include "engine/sim/ops/access.h"
 #include "engine/sim/ops/forms.h"
@@ -116,4 +116,106 @@ static void decode_tex(struct decoder *decoder)
     instruction->run = fetch;
 }
 
-const struct opcode texture_opcodes[] = { { "tex", decode_tex }, { 0 } };
+enum edge { EDGE_TRAP, EDGE_CLAMP, EDGE_ZERO };
+
+/* Returns the lanes that land in their surface. x counts bytes, not texels. */
+static uint32_t aim_at_surface(struct warp *warp, const struct instruction *instruction, uint32_t lanes,
+                               struct access *access)
+{
+    const struct operand *place = sources_of(instruction);
+    const int64_t bytes = access->width;
+
+    FOR_ALL_LANES (lane)
+        access->addresses[lane] = 0;
+    FOR_EACH_LANE (lane, lanes) {
+        const struct region *surface = find_texture(warp, instruction, lane);
+        const int64_t row_bytes = (int64_t)buffer_row_bytes(surface->buffer);
+        if (!surface->buffer->is_surface || row_bytes < bytes)
+            fault_in_lane(warp, instruction, lane, STATUS_OUT_OF_BOUNDS,
+                          "uses a surface that the launch was not given");
+
+        const int64_t x = (int32_t)get_lane(warp, &place[1], lane),
+                      y = (int32_t)get_lane(warp, &place[2], lane);
+        const int64_t near_x = MIN(MAX(x, 0), row_bytes - bytes);
+        const int64_t near_y = MIN(MAX(y, 0), (int64_t)surface->size / row_bytes - 1);
+        if ((x != near_x || y != near_y) && instruction->variant == EDGE_TRAP)
+            fault_in_lane(warp, instruction, lane, STATUS_OUT_OF_BOUNDS,
+                          "goes outside the surface %s, at byte %d of row %d", surface->name, (int)x, (int)y);
+        if ((x != near_x || y != near_y) && instruction->variant == EDGE_ZERO)
+            lanes &= ~(1U << lane);
+        access->addresses[lane] = surface->address + (uint64_t)(near_y * row_bytes + near_x);
+    }
+    return lanes;
+}
+
+/* It counts as a texture request, since Nsight Compute leaves surfaces out of global loads and stores. */
+static void use_surface(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+{
+    enum { PLACE_OPERANDS = 3 };
+    const bool is_load = instruction->result_count > 0;
+    const size_t size = (size_t)instruction->type.bits / 8,
+                 parts = (size_t)instruction->operand_count - PLACE_OPERANDS;
+    const struct operand *data = &instruction->operands[is_load ? 0 : PLACE_OPERANDS];
+    uint64_t values[WARP_SIZE] = { 0 };
+    struct access access;
+
+    access_begin(&access, warp, instruction, is_load ? ACCESS_LOAD : ACCESS_STORE, (uint32_t)(size * parts),
+                 lanes);
+    access.is_counted = false;
+    access.remaining = aim_at_surface(warp, instruction, lanes, &access);
+    warp->block->counters[instruction->site].texture_requests += lanes != 0;
+    for (size_t part = 0; is_load && part < parts; part++)
+        set_lanes(warp, &data[part], lanes, values);
+    while (access_next(warp, &access)) {
+        for (size_t part = 0; part < parts; part++) {
+            if (is_load) {
+                access_read(warp, &access, part * size, size, &data[part], values);
+                set_lanes(warp, &data[part], access.lanes, values);
+            } else {
+                get_lanes(warp, &data[part], values);
+                store_part(warp, &access, part * size, size, &data[part], values, 0);
+            }
+        }
+    }
+}
+
+/* suld.b.2d.v2.b32.trap {a, b}, [surface, {x, y}]
+ * sust.b.2d.v2.b32.trap [surface, {x, y}], {a, b} */
+static void decode_surface(struct decoder *decoder)
+{
+    struct instruction *instruction = decoder->instruction;
+    const bool is_load = text_equal(decoder->name, "suld");
+    const size_t parts = (size_t)1 << (1 + take_choice(decoder, WORDS("v2", "v4")));
+
+    require(decoder, take_word(decoder, "b") && take_word(decoder, "2d"));
+    instruction->variant = need_choice(decoder, WORDS("trap", "clamp", "zero"));
+    instruction->type = take_type(decoder);
+    require(decoder, instruction->type.kind == PTX_BITS && parts * (size_t)instruction->type.bits <= 128 &&
+                         instruction->type.bits <= 64);
+    decoder->allows_wider = true;
+
+    const struct ptx_operand *data = is_load ? take_list(decoder, parts) : NULL,
+                             *place = take_operand(decoder);
+    for (size_t i = 0; is_load && i < parts; i++)
+        add_result(decoder, &data[i], instruction->type);
+    if (!require(decoder,
+                 place->kind == PTX_ADDRESS && place->item_count == 2 && place->items[1].item_count == 2))
+        return;
+    add_source(decoder, &place->items[0], B64);
+    add_source(decoder, &place->items[1].items[0], B32);
+    add_source(decoder, &place->items[1].items[1], B32);
+    mark_sources_decisive(decoder);
+    if (!is_load) {
+        data = take_list(decoder, parts);
+        for (size_t i = 0; i < parts; i++)
+            add_source(decoder, &data[i], instruction->type);
+        instruction->role = ROLE_OWN;
+    }
+    add_shapes(decoder, 1);
+    instruction->cost = TEXTURE_COST;
+    instruction->run = use_surface;
+}
+
+const struct opcode texture_opcodes[] = {
+    { "tex", decode_tex }, { "suld", decode_surface }, { "sust", decode_surface }, { 0 }
+};
