@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/json.h"
+#include "base/leftovers.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -84,6 +86,7 @@ static bool replace_file(const char *path, const void *bytes, size_t size)
     struct stat old;
 
     unlink(draft);
+    leftovers_add(draft);
     FILE *stream = fopen(draft, "wbxe");
     if (stream && stat(target, &old) == 0)
         fchmod(fileno(stream), old.st_mode & 0777);
@@ -91,6 +94,7 @@ static bool replace_file(const char *path, const void *bytes, size_t size)
     const int cause = errno;
     if (!written)
         unlink(draft);
+    leftovers_drop(draft);
     free(draft);
     free(linked);
     errno = cause;
@@ -140,8 +144,10 @@ char *folder_create_temporary(struct error *err)
     const char *parent = getenv("TMPDIR");
     char *path = text_format("%s/warplab-XXXXXX", parent && parent[0] ? parent : "/tmp");
 
-    if (mkdtemp(path))
+    if (mkdtemp(path)) {
+        leftovers_add(path);
         return path;
+    }
     fail(err, "cannot create the folder %s: %s", path, strerror(errno));
     free(path);
     return NULL;
@@ -153,7 +159,11 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-void folder_remove(const char *path) { nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
+void folder_remove(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    leftovers_drop(path);
+}
 
 static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
 
@@ -182,6 +192,17 @@ void folder_names_free(char **names)
     for (char **name = names; *name; name++)
         free(*name);
     free(names);
+}
+
+bool path_check_utf8(const char *path, struct error *err)
+{
+    json_t *carried = json_text(path);
+    const bool is_intact = text_equal(json_string_value(carried), path);
+
+    if (!is_intact)
+        fail(err, "the name %s is not in UTF-8; rename it, or choose another", json_string_value(carried));
+    json_decref(carried);
+    return is_intact;
 }
 
 const char *path_name(const char *path)

@@ -29,6 +29,9 @@ void folder_remove(const char *path);                    /* With all in it. Foll
 char **folder_names(const char *path);
 void folder_names_free(char **names);
 
+/* Paths travel as JSON, where one that is not UTF-8 would come to name another file. */
+bool path_check_utf8(const char *path, struct error *err);
+
 const char *path_name(const char *path); /* What follows the last slash. */
 char *path_folder(const char *path);
 #endif

@@ -14,6 +14,9 @@ local loaded = {}
 ---@return warplab.Lab
 function catalog.load(folder)
     folder = native.real_path(folder) or folder
+    if not utf8.len(folder) then -- Its kernels' paths could not travel as JSON.
+        mistakes.raise("the name %s is not in UTF-8; rename it, or choose another", (folder:gsub("[\128-\255]", "?")))
+    end
     if not loaded[folder] then
         local path = folder .. (host.exists(folder .. "/key.lua") and "/key.lua" or "/lab.lua")
         local is_loaded, lab = pcall(dofile, path)

@@ -28,12 +28,16 @@ static int attach(lua_State *lua)
     const struct passwd *user = getpwuid(getuid());
     const char *work = chosen(options, "work", "WARPLAB_WORK");
     const char *student = chosen(options, "student", "WARPLAB_STUDENT");
-    const char *home = getenv("HOME") ? getenv("HOME") : user ? user->pw_dir : ".";
+    const char *home = chosen(NULL, "", "HOME");
+    struct error err;
 
-    grading_native_attach(lua, work ? work : lua_pushfstring(lua, "%s/warplab-work", home),
-                          student ? student
-                          : user  ? user->pw_name
-                                  : "");
+    home = home ? home : user ? user->pw_dir : ".";
+    work = work ? work : lua_pushfstring(lua, "%s/warplab-work", home);
+    if (!path_check_utf8(work, &err)) {
+        fail(&err, "%s work folder with $WARPLAB_WORK", err.message);
+        return sandbox_raise(lua, &err);
+    }
+    grading_native_attach(lua, work, student ? student : user ? user->pw_name : "");
     return 0;
 }
 

@@ -63,7 +63,9 @@ end
 ---@return grading.Progress
 function work.progress(lab, step)
     local progress = load_record(progress_path(lab, step))
-    progress.hints, progress.attempts = progress.hints or 0, progress.attempts or {}
+    progress.hints = math.min(math.tointeger(progress.hints or 0) or 0, #step.hints)
+    progress.attempts = type(progress.attempts) == "table" and progress.attempts or {}
+    progress.mark = type(progress.mark) == "table" and progress.mark or nil
     return progress
 end
 

@@ -75,7 +75,10 @@ static void on_event(void *context, const json_t *event)
         row_table_text(&batch->table, get_text(event, "text"));
         json_array_append_new(json_object_get(batch->report, "text"), json_text(get_text(event, "text")));
     }
-    fflush(stdout);
+    if (batch->writes_files)
+        fflush(stdout);
+    else
+        flush_or_stop();
 }
 
 static json_t *engine_options(const json_t *call, struct error *err)
@@ -100,6 +103,8 @@ bool batch_open(struct batch *batch, const json_t *call, struct error *err)
     batch->report = json_pack("{so s[]}", "title", json_text(path_name(call_word(call, 0))), "text");
     batch->table.stream = streams_csv(batch) ? stderr : stdout;
     batch->table.explains = get_flag(call, "explain") || get_flag(call, "counters");
+    batch->writes_files = (batch->csv_path[0] && !streams_csv(batch)) || batch->report_path[0] ||
+                          json_object_get(call, "output") || json_array_size(json_object_get(call, "save"));
     if (batch->csv_path[0] && !streams_csv(batch) && !file_can_write(batch->csv_path, err))
         return false;
     if (batch->report_path[0] && !file_can_write(batch->report_path, err))

@@ -32,6 +32,7 @@ struct batch {
     size_t plots_printed;
     json_t *report;
     bool has_failure;
+    bool writes_files; /* It then runs to its end, whether or not anyone reads what it prints. */
 };
 
 /* Close the batch even if this fails. */

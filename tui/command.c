@@ -1,7 +1,11 @@
 #include "tui/command.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <string.h>
 
+#include "base/file.h"
+#include "base/leftovers.h"
 #include "base/text.h"
 
 #define LIST_COMMAND(name) &name##_command,
@@ -68,6 +72,8 @@ json_t *command_parse(const struct command *command, char **arguments, struct er
     json_t *call = json_pack("{s[]}", "words");
     bool is_valid = true;
 
+    for (char **cursor = arguments; is_valid && *cursor; cursor++)
+        is_valid = path_check_utf8(*cursor, err);
     for (char **cursor = arguments; is_valid && *cursor; cursor++) {
         if (text_starts_with(*cursor, "--"))
             is_valid = parse_option(command, &cursor, call, err);
@@ -96,6 +102,12 @@ const char *call_word(const json_t *call, size_t index)
     const char *word = json_string_value(json_array_get(json_object_get(call, "words"), index));
 
     return word ? word : "";
+}
+
+void flush_or_stop(void)
+{
+    if (fflush(stdout) != 0 && errno == EPIPE)
+        leftovers_end_program(SIGPIPE);
 }
 
 enum exit_status refuse(const struct error *err)

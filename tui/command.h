@@ -41,6 +41,9 @@ void command_print_help(const struct command *command);
 
 const char *call_word(const json_t *call, size_t index); /* "" if there is none. */
 
+/* Flushes standard output. If its reader has gone, as `head` does, the program ends without a word. */
+void flush_or_stop(void);
+
 /* Prints the sentence on standard error, and returns EXIT_WRONG_CALL. */
 enum exit_status refuse(const struct error *err);
 #endif

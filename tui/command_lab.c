@@ -66,7 +66,7 @@ static void on_proof(void *context, const json_t *event)
     if (!tally->heading || !text_equal(heading, tally->heading))
         put_hanging(stdout, "", heading);
     put_hanging(stdout, get_flag(event, "holds") ? "  ok    " : "  FAIL  ", line);
-    fflush(stdout);
+    flush_or_stop();
     ++*(get_flag(event, "holds") ? &tally->proved : &tally->failed);
     free(tally->heading);
     tally->heading = heading;

@@ -1,7 +1,10 @@
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/file.h"
 #include "base/kit.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -33,7 +36,7 @@ static enum exit_status run(const struct command *command, char **arguments)
         command_print_help(command);
         return EXIT_WELL;
     }
-    json_t *call = command_parse(command, arguments, &err);
+    json_t *call = path_check_utf8(kit_folder(), &err) ? command_parse(command, arguments, &err) : NULL;
     const enum exit_status status = call ? command->run(call) : refuse(&err);
     json_decref(call);
     return status;
@@ -58,13 +61,20 @@ static enum exit_status dispatch(char **arguments)
     return refuse(&err);
 }
 
+static bool reader_has_gone(void)
+{
+    struct pollfd output = { .fd = STDOUT_FILENO };
+
+    return poll(&output, 1, 0) == 1 && output.revents & POLLERR;
+}
+
 int main(int count, char **arguments)
 {
     struct error err;
 
     signal(SIGPIPE, SIG_IGN);
     const enum exit_status status = dispatch(arguments + MIN(count, 1));
-    if (fflush(stdout) == 0 && !ferror(stdout))
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || reader_has_gone())
         return (int)status;
     fail(&err, "cannot write to standard output: %s", strerror(errno));
     return (int)refuse(&err);

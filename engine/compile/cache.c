@@ -24,8 +24,9 @@ static char *hash_of(const json_t *job)
 static char *slot_path(const char *hash)
 {
     const char *chosen = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    char *folder = chosen && chosen[0] ? text_format("%s/warplab", chosen)
-                                       : text_format("%s/.cache/warplab", home ? home : "/dev/null");
+    char *folder = chosen && chosen[0]
+                       ? text_format("%s/warplab", chosen)
+                       : text_format("%s/.cache/warplab", home && home[0] ? home : "/dev/null");
     struct error ignored;
 
     if (!file_exists(folder) && folder_create(folder, &ignored))

@@ -188,6 +188,14 @@ test("a number may be written as people write it", function()
     end
 end)
 
+test("progress of the wrong shape counts for nothing", function()
+    native.write_text(folder .. "/.progress/write.json", '{"hints": 42949672961, "attempts": 1, "mark": 2}')
+    local view = course.view(request())
+    equal(#view.hints, 2, "the number of hints")
+    equal(#view.attempts, 0, "the number of attempts")
+    equal(view.mark, nil, "the mark")
+end)
+
 test("formulas follow C", function()
     local values = formula.evaluate("2 + 3 * n - 1, (0 - n) / 2, n % 4 * sizeof( float ), 8 / 2 / 2", { n = 7 })
     equal(table.concat(values, " "), "22 -3 12 2")

@@ -1,0 +1,95 @@
+/* The commands among odd names, an odd HOME, a closed pipe and Ctrl-C. */
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/leftovers.h"
+#include "tests/support/class.h"
+
+#define LATIN_1 "caf\xe9"
+#define SMALL_RUN "warplab run matmul --stage naive --size 8 "
+
+TEST(a_name_that_is_not_utf8_is_refused_and_nothing_goes_elsewhere)
+{
+    static const char *const commands[] = {
+        SMALL_RUN "--output " LATIN_1 ".raw",
+        "warplab check " DOUBLING " --work " LATIN_1,
+        "WARPLAB_WORK= HOME=$PWD/" LATIN_1 " warplab check " DOUBLING,
+        "cd " LATIN_1 " && warplab lab new mine >/dev/null && warplab check ./mine --work work",
+        "cd " LATIN_1
+        " && mkdir bin && cp $(command -v warplab) bin && ln -s $KIT/scripts . && bin/" SMALL_RUN,
+    };
+
+    EXPECT(0, "mkdir " LATIN_1);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        assert_contains(EXPECT(2, "%s", commands[i]).err, "is not in UTF-8");
+    assert_string_equal(shell("find . -mindepth 1 -maxdepth 1").out, "./" LATIN_1 "\n");
+}
+
+TEST(a_lab_saved_on_windows_works_under_a_name_with_spaces_and_accents)
+{
+    EXPECT(
+        0,
+        "mkdir \"Zoë O'B (1)%%s\" && cd Zo* && export WARPLAB_WORK= HOME=\"$PWD\" && warplab lab new mine &&"
+        "sed -i 's/$/\\r/; 1s/^/\\xef\\xbb\\xbf/' mine/* && warplab lab verify ./mine &&"
+        "warplab lab pack ./mine --out p.zip && warplab update p.zip && { warplab check mine; test $? = 1; } "
+        "&&"
+        "test -s warplab-work/mine/results.csv");
+}
+
+TEST(a_run_needs_no_home)
+{
+    EXPECT(0, "XDG_CACHE_HOME= HOME=/dev/null " SMALL_RUN "&& env -u HOME -u XDG_CACHE_HOME " SMALL_RUN);
+}
+
+/* The pipe has lost its reader before the command starts. */
+static struct ran unread(const char *command)
+{
+    return shell("rm -f pipe; mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; TMPDIR=$PWD %s >&4; echo $?; rm pipe",
+                 command);
+}
+
+TEST(a_closed_pipe_stops_a_command_quietly_unless_it_has_files_to_write)
+{
+    static const char *const commands[] = { SMALL_RUN, SMALL_RUN "--csv -",
+                                            ("warplab lab verify " DOUBLING) };
+
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const struct ran ran = unread(commands[i]);
+        assert_int_equal(strtol(ran.out, NULL, 10), 128 + SIGPIPE);
+        assert_string_equal(ran.err, "");
+    }
+    assert_string_equal(shell("ls").out, "");
+
+    const struct ran ran = unread(SMALL_RUN "--output c.raw");
+    assert_string_equal(ran.out, "0\n");
+    assert_string_equal(ran.err, "");
+    assert_true(file_exists("c.raw"));
+}
+
+TEST(an_interruption_removes_drafts_and_scratch_folders_and_nothing_else)
+{
+    const pid_t child = fork();
+    int status;
+
+    if (child == 0) {
+        struct error err;
+        signal(SIGINT, SIG_DFL);
+        setenv("TMPDIR", ".", 1);
+        put_file(text_format("%s/deep/file", folder_create_temporary(&err)), "");
+        put_file("whole", "");
+        put_file("draft", "");
+        leftovers_add("draft");
+        raise(SIGINT);
+        _exit(0);
+    }
+    waitpid(child, &status, 0);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+    assert_string_equal(shell("ls").out, "whole\n");
+}
+
+RUN_TESTS(CASE(a_name_that_is_not_utf8_is_refused_and_nothing_goes_elsewhere),
+          CASE(a_lab_saved_on_windows_works_under_a_name_with_spaces_and_accents), CASE(a_run_needs_no_home),
+          CASE(a_closed_pipe_stops_a_command_quietly_unless_it_has_files_to_write),
+          CASE(an_interruption_removes_drafts_and_scratch_folders_and_nothing_else))
