@@ -211,10 +211,11 @@ TEST(a_mistake_in_a_lab_names_its_place_and_the_remedy)
 TEST(verify_passes_a_sound_lab_and_fails_each_kind_of_unsound_one)
 {
     static const char *const flaws[][3] = {
-        { "lab.lua", "s/{ body = \"\\/\\/ TODO\" }/{}/", "starter: it meets every criterion" },
-        { "doubling.cu", "s/i >= n/i >= n || n == 133/", "solution: it loses right: hidden case" },
+        { "lab.lua", "s/{ body = \"\\/\\/ TODO\" }/{}/", "starter: lab.lua:21: it meets every criterion" },
+        { "doubling.cu", "s/i >= n/i >= n || n == 133/",
+          "solution: lab.lua:21: it loses right: hidden case" },
         { "lab.lua", "s/at_most = 1.1/at_most = 1.01/", "only just meets sectors" },
-        { "key.lua", "s/in\\[i\\] + in/in[i] * in/", "second solution: it loses" },
+        { "key.lua", "s/in\\[i\\] + in/in[i] * in/", "second solution: lab.lua:21: it loses" },
         { "key.lua", "s/{ \"right\", \"sectors\" }/{ \"right\" }/", "should lose right, but loses" },
         { "key.lua", "s/out_of_bounds/race/", "none race" },
         { "key.lua", "/pick =/d", "no answer to pick" },
@@ -225,8 +226,8 @@ TEST(verify_passes_a_sound_lab_and_fails_each_kind_of_unsound_one)
     assert_int_equal(shell("warplab lab verify $KIT/tests/labs/doubling").status, 0);
     for (size_t i = 0; i < COUNT_OF(flaws); i++) {
         change_lab(flaws[i][0], flaws[i][1]);
-        const struct ran ran =
-            shell("warplab lab verify doubling >out; s=$?; tr -s ' \\n' ' ' <out; exit $s");
+        const struct ran ran = shell("warplab lab verify doubling >out; s=$?;"
+                                     "tr -s ' \\n' ' ' <out | sed 's|/[^ ]*/||g'; exit $s");
         assert_int_equal(ran.status, 1);
         assert_contains(ran.out, flaws[i][2]);
     }
