@@ -23,6 +23,8 @@ export CPATH := $(SYSTEM)/usr/include:$(SYSTEM)/usr/include/$(TRIPLET)
 export LIBRARY_PATH := $(SYSTEM)/usr/lib/$(TRIPLET):$(SYSTEM)/lib/$(TRIPLET)
 export LD_LIBRARY_PATH := $(LIBRARY_PATH)$(if $(LD_LIBRARY_PATH),:$(LD_LIBRARY_PATH))
 export PKG_CONFIG_PATH := $(SYSTEM)/usr/lib/$(TRIPLET)/pkgconfig:$(SYSTEM)/usr/share/pkgconfig
+# C++'s own headers look for C's in the folders that come after theirs.
+CXX += $(addprefix -idirafter ,$(subst :, ,$(CPATH)))
 # $(shell) does not see what make exports.
 WITH_UNPACKED := $(foreach name,PATH LIBRARY_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH,$(name)='$($(name))')
 endif
