@@ -5,7 +5,9 @@ C_TESTS := $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c))
 LUA_TESTS := $(patsubst tests/lua/%.lua,%,$(wildcard tests/lua/*.lua))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-TEST_ENVIRONMENT := XDG_CACHE_HOME=$(CURDIR)/build/cache ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+# Some tests copy the kit, and the copies need the compiler that set-up fetched.
+TEST_ENVIRONMENT := XDG_CACHE_HOME=$(CURDIR)/build/cache ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
+	$(addprefix WARPLAB_CUDA=,$(wildcard $(DEPS)/cuda))
 
 # Lists named bench-* or cluster-* are fetched only by the targets that need them.
 TEST_PACKAGES := $(filter-out tests/packages/bench-% tests/packages/cluster%,$(wildcard tests/packages/*.txt))

@@ -32,7 +32,7 @@ printf '  %s\n' $wheels
 rm -rf "$deps/cuda.part" "$deps/cuda"
 mkdir -p "$deps/cuda.part"
 # shellcheck disable=SC2086
-TMPDIR=$deps/cuda.part python3 -m pip install --quiet --no-deps --no-cache-dir --only-binary :all: \
+PIP_ROOT_USER_ACTION=ignore TMPDIR=$deps/cuda.part python3 -m pip install --quiet --no-deps --no-cache-dir --only-binary :all: \
     --disable-pip-version-check --target "$deps/cuda.part/site" $wheels
 rm -f "$deps"/cuda.part/site/nvidia/cu13/lib/*.alt.* # A second build of NVRTC, which is never used.
 mv "$deps/cuda.part/site/nvidia/cu13" "$deps/cuda"
