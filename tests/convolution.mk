@@ -1,7 +1,6 @@
 # make bench-convolution   needs a GPU and NPP. On a host that cannot build, add WARPLAB=path/to/warplab.
 
-.PHONY: bench bench-convolution
-bench: bench-convolution
+.PHONY: bench-convolution
 
 bench-convolution: $(if $(WARPLAB),,$(BUILD)/warplab)
 	$(or $(WARPLAB),$<) run tests/bench/convolution.lua

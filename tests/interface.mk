@@ -1,4 +1,3 @@
-.PHONY: bench bench-interface
-bench: bench-interface
+.PHONY: bench-interface
 bench-interface: $(BUILD)/warplab
 	tests/bench/interface.sh $<

@@ -7,7 +7,6 @@ BESIDE_FASTJET := $(if $(WARPLAB),,$(BUILD)/warplab $(FASTJET)/fastjet_peer)
 
 .PHONY: check-jets-fastjet bench-jets
 check: check-jets-fastjet
-bench: bench-jets
 
 check-jets-fastjet: $(BESIDE_FASTJET)
 	$(TEST_ENVIRONMENT) tests/jets/beside_fastjet.sh check $(or $(WARPLAB),$<) $(or $(BACKEND),sim) $(FASTJET)

@@ -14,6 +14,5 @@ check-reference: $(BUILD)/warplab
 check-gradescope: $(BUILD)/warplab
 	tests/portability/gradescope.sh $(abspath $<) $(ROOT)
 
-bench: bench-grade
 bench-grade: $(BUILD)/warplab
 	tests/bench/grade.sh $(abspath $<) $(or $(LAB),coalescing) $(or $(STUDENTS),300 3000)

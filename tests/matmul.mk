@@ -1,4 +1,3 @@
-.PHONY: bench bench-matmul
-bench: bench-matmul
+.PHONY: bench-matmul
 bench-matmul: $(if $(WARPLAB),,$(BUILD)/warplab)
 	$(or $(WARPLAB),$<) run tests/bench/matmul.lua --backend gpu

@@ -6,7 +6,6 @@ record-model: $(if $(WARPLAB),,$(BUILD)/warplab)
 	$(or $(WARPLAB),$<) run tests/model/record.lua --backend gpu >$(BUILD)/record-model.log || [ $$? -eq 1 ]
 	sed -n 's/^> //p' $(BUILD)/record-model.log >tests/model/h100.csv
 
-bench: bench-model
 bench-model: $(BUILD)/warplab
 	$< run tests/model/errors.lua >$(BUILD)/bench-model.log
 	@sed -n 's/^> //p' $(BUILD)/bench-model.log

@@ -3,8 +3,7 @@
 $(BUILD)/test_primes: LIBRARIES += -lprimesieve
 
 # On a host that cannot build, name programs built elsewhere: make bench-primes WARPLAB=... PRIMESIEVE_PEER=...
-.PHONY: bench bench-primes
-bench: bench-primes
+.PHONY: bench-primes
 bench-primes: $(if $(WARPLAB),,$(BUILD)/warplab) $(if $(PRIMESIEVE_PEER),,$(BUILD)/primesieve_peer)
 	tests/bench/primes.sh $(or $(WARPLAB),$(BUILD)/warplab) $(or $(PRIMESIEVE_PEER),$(BUILD)/primesieve_peer) $(RANGES)
 
