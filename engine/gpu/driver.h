@@ -13,7 +13,6 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
 #define DRIVER_FUNCTIONS(X)                                                                                  \
     X(cuInit)                                                                                                \
     X(cuDriverGetVersion)                                                                                    \
-    X(cuGetErrorName)                                                                                        \
     X(cuGetErrorString)                                                                                      \
     X(cuDeviceGet)                                                                                           \
     X(cuDeviceGetName)                                                                                       \
